@@ -1,0 +1,46 @@
+package io.millrace.connectors.row;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/** Anything that flows between Millrace's operators. */
+public sealed interface Element
+    permits Rows, Element.Floor, Element.Sweep, Element.Mark, Element.Moves, Element.Block {
+  TypeInformation<Element> TYPE = new SerializedType<>(Element.class, new ElementSerializer());
+
+  String tableName();
+
+  /** A load begins: the table's rows below this version are its old generation. */
+  record Floor(Table table, long version) implements Element {
+    @Override
+    public String tableName() {
+      return table.name();
+    }
+  }
+
+  /** A load has ended: what still lives below the floor is gone from the source. */
+  record Sweep(Table table, long floor) implements Element {
+    @Override
+    public String tableName() {
+      return table.name();
+    }
+  }
+
+  /** The table has been sent all that its source held up to these positions. */
+  record Mark(String tableName, Map<String, Long> positions) implements Element {}
+
+  /** The owners among one hierarchy table's {@code ids} whose paths changed in one epoch. */
+  record Moves(String tableName, String ids, long version, List<Move> moves) implements Element {}
+
+  /** One owner's rows stand at one path, and belong at another. */
+  record Move(long owner, String from, String to) {}
+
+  /** Rows in ClickHouse's Native format, compressed. */
+  record Block(Table table, int rows, byte[] data) implements Element {
+    @Override
+    public String tableName() {
+      return table.name();
+    }
+  }
+}

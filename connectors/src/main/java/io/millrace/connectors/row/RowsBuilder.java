@@ -1,0 +1,79 @@
+package io.millrace.connectors.row;
+
+import io.millrace.connectors.row.type.Bytes;
+
+/** Writes rows of one table. After {@code begin}, write the values to {@link #out}, then end. */
+public final class RowsBuilder {
+  /** Rows are passed on at about this size, which stays in a processor's cache. */
+  public static final int FULL = 128 * 1024;
+
+  private final Table table;
+  private Bytes out = new Bytes(0);
+  private int count;
+  private int row;
+
+  public RowsBuilder(Table table) {
+    this.table = table;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public Bytes out() {
+    return out;
+  }
+
+  public void beginRow(long version) {
+    begin(version, 0);
+  }
+
+  public void beginTombstone(long version) {
+    begin(version, 1);
+  }
+
+  /** Begins a row of the same version and kind as another. */
+  public void beginLike(Rows rows, int other) {
+    begin(rows.version(other), rows.data()[other + Rows.TOMBSTONE]);
+  }
+
+  private void begin(long version, int tombstone) {
+    row = out.extend(Rows.VALUES);
+    Bytes.setLong(out.array(), row + Rows.VERSION, version);
+    out.array()[row + Rows.TOMBSTONE] = (byte) tombstone;
+  }
+
+  public void end() {
+    Bytes.setInt(out.array(), row, out.size() - row);
+    count++;
+  }
+
+  /** Takes back the row that was begun. */
+  public void abandon() {
+    out.truncate(row);
+  }
+
+  public void copy(Rows rows, int other) {
+    out.put(rows.data(), other, rows.end(other) - other);
+    count++;
+  }
+
+  public boolean isEmpty() {
+    return count == 0;
+  }
+
+  public boolean isFull() {
+    return out.size() >= FULL;
+  }
+
+  /** Hands over the rows, and starts again. */
+  public Rows build(long sweptFloor) {
+    Rows rows = new Rows(table, out.toArray(), count, sweptFloor);
+    if (out.size() > 4 * FULL) {
+      out = new Bytes(0);
+    }
+    out.truncate(0);
+    count = 0;
+    return rows;
+  }
+}

@@ -1,0 +1,58 @@
+package io.millrace.connectors.row.type;
+
+/** A type whose values all take the same number of bytes. */
+abstract class FixedWidthType extends ColumnType {
+  final int width;
+
+  FixedWidthType(String name, int width) {
+    super(name);
+    this.width = width;
+  }
+
+  @Override
+  public final int skip(byte[] row, int at) {
+    return at + width;
+  }
+
+  @Override
+  public ColumnVector newVector() {
+    return new Vector(new byte[width]);
+  }
+
+  /** Values end to end. */
+  static final class Vector implements ColumnVector {
+    private final Bytes values = new Bytes(0);
+    private final byte[] blank;
+
+    Vector(byte[] blank) {
+      this.blank = blank;
+    }
+
+    @Override
+    public void append(byte[] rows, int[] cursors, byte[] absent, int count) {
+      int width = blank.length;
+      int to = values.extend(count * width);
+      byte[] target = values.array();
+      for (int i = 0; i < count; i++, to += width) {
+        byte[] source = blank;
+        int from = 0;
+        if (absent[i] == 0) {
+          source = rows;
+          from = cursors[i];
+          cursors[i] = from + width;
+        }
+        switch (width) {
+          case 8 -> Bytes.setLong(target, to, Bytes.getLong(source, from));
+          case 4 -> Bytes.setInt(target, to, Bytes.getInt(source, from));
+          case 1 -> target[to] = source[from];
+          default -> System.arraycopy(source, from, target, to, width);
+        }
+      }
+    }
+
+    @Override
+    public void drainTo(Bytes block) {
+      ColumnVector.drain(values, block);
+    }
+  }
+}

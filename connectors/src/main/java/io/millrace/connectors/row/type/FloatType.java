@@ -1,0 +1,50 @@
+package io.millrace.connectors.row.type;
+
+import java.math.BigDecimal;
+
+/** Float32 and Float64. A value is rounded to the nearest float, but never to infinity. */
+final class FloatType extends FixedWidthType {
+  FloatType(int bits) {
+    super("Float" + bits, bits / 8);
+  }
+
+  @Override
+  public Object read(byte[] row, int at) {
+    return width == 8
+        ? Double.longBitsToDouble(Bytes.getLong(row, at))
+        : (double) Float.intBitsToFloat(Bytes.getInt(row, at));
+  }
+
+  @Override
+  public void writeDouble(Bytes out, double value) {
+    if (width == 8) {
+      out.putLong(Double.doubleToRawLongBits(value));
+    } else if (Float.isInfinite((float) value) && Double.isFinite(value)) {
+      throw BadValue.of(value, this);
+    } else {
+      out.putInt(Float.floatToRawIntBits((float) value));
+    }
+  }
+
+  @Override
+  public void writeLong(Bytes out, long value) {
+    writeDouble(out, (double) value);
+  }
+
+  @Override
+  public void writeDecimal(Bytes out, BigDecimal value) {
+    double nearest = value.doubleValue();
+    if (Double.isInfinite(nearest)) {
+      throw BadValue.of(value, this);
+    }
+    writeDouble(out, nearest);
+  }
+
+  @Override
+  void parse(Bytes out, String text) {
+    switch (text) {
+      case "NaN", "Infinity", "-Infinity" -> writeDouble(out, Double.parseDouble(text));
+      default -> super.parse(out, text);
+    }
+  }
+}
