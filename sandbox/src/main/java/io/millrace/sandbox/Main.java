@@ -1,0 +1,14 @@
+package io.millrace.sandbox;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** What {@code ./millrace} starts. */
+@Command(name = "millrace", mixinStandardHelpOptions = true)
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new Main()).addSubcommand(new SandboxCommand()).execute(args));
+  }
+}

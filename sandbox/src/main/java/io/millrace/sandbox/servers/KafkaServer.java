@@ -1,0 +1,51 @@
+package io.millrace.sandbox.servers;
+
+import io.millrace.sandbox.servers.ChildProcess.Signal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One Kafka broker that is its own controller. A topic appears, with 4 partitions, on first use.
+ */
+public final class KafkaServer extends Server {
+  private final int controllerPort = Loopback.freePort();
+
+  public KafkaServer(Path dir) {
+    super(dir, Signal.TERM);
+  }
+
+  public String bootstrapServers() {
+    return Loopback.HOST + ":" + port;
+  }
+
+  @Override
+  public Map<String, String> env() {
+    return Map.of("KAFKA_BOOTSTRAP_SERVERS", bootstrapServers());
+  }
+
+  @Override
+  ChildProcess launch() throws IOException {
+    Files.deleteIfExists(dir.resolve(KafkaBroker.READY));
+    Files.writeString(
+        dir.resolve(KafkaBroker.SETTINGS),
+        Resources.text(getClass(), "kafka.properties")
+            .formatted(Loopback.HOST, port, controllerPort));
+    ProcessBuilder command =
+        ChildProcess.java(
+            List.of(
+                "-Xmx512m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Dlog4j2.configurationFile=classpath:io/millrace/sandbox/servers/kafka-log4j2.properties",
+                KafkaBroker.class.getName()));
+    return ChildProcess.start("Kafka", command.directory(dir.toFile()), log());
+  }
+
+  @Override
+  boolean answers() {
+    return Files.exists(dir.resolve(KafkaBroker.READY));
+  }
+}

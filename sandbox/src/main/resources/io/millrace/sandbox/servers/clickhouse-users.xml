@@ -1,0 +1,20 @@
+<clickhouse>
+  <profiles>
+    <default/>
+  </profiles>
+  <quotas>
+    <default/>
+  </quotas>
+  <users>
+    <default>
+      <password/>
+      <profile>default</profile>
+      <quota>default</quota>
+    </default>
+    <%1$s>
+      <password>%2$s</password>
+      <profile>default</profile>
+      <quota>default</quota>
+    </%1$s>
+  </users>
+</clickhouse>
