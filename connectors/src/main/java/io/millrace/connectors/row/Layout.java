@@ -8,10 +8,24 @@ import org.jspecify.annotations.Nullable;
  * How the user wants a table stored.
  *
  * @param orderBy columns or ClickHouse expressions; empty for the default
+ * @param rule for a dedup or upsert table; null stands for {@link Rule#PLAIN}
  */
 public record Layout(
-    Mode mode, List<String> orderBy, @Nullable String partitionBy, @Nullable PathColumn path)
+    Mode mode,
+    List<String> orderBy,
+    @Nullable String partitionBy,
+    @Nullable PathColumn path,
+    @Nullable Rule rule)
     implements Serializable {
+
+  public Layout(
+      Mode mode, List<String> orderBy, @Nullable String partitionBy, @Nullable PathColumn path) {
+    this(mode, orderBy, partitionBy, path, null);
+  }
+
+  public Rule ruleOrPlain() {
+    return rule == null ? Rule.PLAIN : rule;
+  }
 
   public static Layout of(Mode mode) {
     return new Layout(mode, List.of(), null, null);

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table's definition, made ready for work on rows. There is one instance for each definition.
  *
- * <p>A row holds its key first, then its placement, then its owners, then the rest, so that a stage
- * reads only a prefix, and a tombstone is a prefix.
+ * <p>A row holds its key first, then its placement, then its owners, then the columns that decide
+ * which row wins, then the rest, so that a stage reads only a prefix, and a tombstone is a prefix.
  */
 public final class Table {
   private static final ObjectMapper JSON =
@@ -53,6 +53,7 @@ public final class Table {
     if (path != null) {
       path.owners().forEach(owner -> order.add(owner.column()));
     }
+    order.addAll(definition.layout().ruleOrPlain().decidingColumns());
     Map<String, Column> byName = new LinkedHashMap<>();
     definition.columns().forEach(column -> byName.put(column.name(), column));
     order.addAll(byName.keySet());
@@ -123,6 +124,10 @@ public final class Table {
 
   public @Nullable PathColumn path() {
     return definition.layout().path();
+  }
+
+  public Rule rule() {
+    return definition.layout().ruleOrPlain();
   }
 
   /** The columns in the order of a row. The path join puts the path in front of them. */

@@ -3,6 +3,7 @@ package io.millrace.connectors.row;
 import io.millrace.connectors.row.type.ColumnTypes;
 import io.millrace.connectors.row.type.IntegerType;
 import io.millrace.connectors.row.type.Names;
+import io.millrace.connectors.row.type.TimeType;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -24,13 +25,48 @@ public record TableDefinition(String name, List<Column> columns, List<String> ke
   private static final Pattern WORD =
       Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|`([^`]+)`|\"([^\"]+)\"|([\\p{L}_][\\p{L}\\p{N}_$]*)");
 
-  /** The sort key: as given, or else the key, after the path if there is one. */
+  /** What tells apart the rows of an append or dedup table with a path: their place in Kafka. */
+  public static final List<Column> RECORD_COLUMNS =
+      List.of(
+          new Column("_topic", "LowCardinality(String)"),
+          new Column("_partition", "Int32"),
+          new Column("_offset", "Int64"));
+
+  /** Whether ClickHouse replaces rows of one sort key, so that readers need {@code FINAL}. */
+  public boolean replacing() {
+    return layout.mode().replacesByKey() || layout.path() != null;
+  }
+
+  /** Whether the columns include {@link #RECORD_COLUMNS}. */
+  public boolean needsRecordColumns() {
+    return replacing() && !layout.mode().replacesByKey();
+  }
+
+  /**
+   * The sort key: as given, or else the path and then the key. An append table has its first time
+   * column in place of a key, and may be sorted by nothing. The record columns come last.
+   */
   public List<String> sortKey() {
-    if (!layout.orderBy().isEmpty()) {
-      return layout.orderBy();
+    Set<String> sortKey = new LinkedHashSet<>(layout.orderBy());
+    if (sortKey.isEmpty()) {
+      PathColumn path = layout.path();
+      if (path != null) {
+        sortKey.add(path.name());
+      }
+      sortKey.addAll(layout.mode() == Mode.APPEND ? firstTimeColumn() : key);
     }
-    PathColumn path = layout.path();
-    return path == null ? key : Stream.concat(Stream.of(path.name()), key.stream()).toList();
+    if (needsRecordColumns()) {
+      RECORD_COLUMNS.forEach(column -> sortKey.add(column.name()));
+    }
+    return List.copyOf(sortKey);
+  }
+
+  private List<String> firstTimeColumn() {
+    return columns.stream()
+        .filter(column -> ColumnTypes.parse(column.type()) instanceof TimeType)
+        .map(Column::name)
+        .limit(1)
+        .toList();
   }
 
   /** The columns that the user sees: the table's own, then the path. */
@@ -97,7 +133,8 @@ public record TableDefinition(String name, List<Column> columns, List<String> ke
                 + " add it under another name with `from`, or give the path another `column`.");
       }
     }
-    if (!sortKey().containsAll(key)) {
+    RuleCheck.check(this);
+    if (layout.mode().replacesByKey() && !sortKey().containsAll(key)) {
       Set<String> mended = new LinkedHashSet<>(sortKey());
       mended.addAll(key);
       throw new BadSetting(

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.Locale;
 
 /** Bool. It also takes 0 and 1. */
-final class BoolType extends FixedWidthType {
+public final class BoolType extends FixedWidthType {
   BoolType() {
     super("Bool", 1);
   }

@@ -5,7 +5,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 
 /** Decimal(precision, scale). A value is never rounded. */
-final class DecimalType extends FixedWidthType {
+public final class DecimalType extends FixedWidthType {
   static final int MOST_DIGITS = 76;
 
   private final int precision;

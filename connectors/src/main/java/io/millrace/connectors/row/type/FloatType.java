@@ -3,7 +3,7 @@ package io.millrace.connectors.row.type;
 import java.math.BigDecimal;
 
 /** Float32 and Float64. A value is rounded to the nearest float, but never to infinity. */
-final class FloatType extends FixedWidthType {
+public final class FloatType extends FixedWidthType {
   FloatType(int bits) {
     super("Float" + bits, bits / 8);
   }

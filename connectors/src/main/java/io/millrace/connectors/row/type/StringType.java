@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 
 /** String: any bytes. Other values are stored as their text. */
-final class StringType extends ColumnType {
+public final class StringType extends ColumnType {
   /** Past this, a number's plain text is mostly zeros that its exponent made up. */
   private static final int MOST_PLAIN_SCALE = 200_000;
 
