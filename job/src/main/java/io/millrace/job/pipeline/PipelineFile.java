@@ -1,0 +1,93 @@
+package io.millrace.job.pipeline;
+
+import io.millrace.connectors.clickhouse.server.ClickHouseServer;
+import io.millrace.connectors.postgres.catalog.PostgresServer;
+import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.job.hierarchy.Hierarchy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads a pipeline file, and finds every mistake that needs neither a server nor CEL. */
+public final class PipelineFile {
+  private static final List<String> KEYS =
+      List.of("name", "checkpoint-interval", "clickhouse", "postgres", "hierarchies", "tables");
+
+  /** PostgreSQL's names have 63 bytes, and the slot is {@code millrace_<name>}. */
+  private static final int LONGEST_NAME = 63 - "millrace_".length();
+
+  private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(1);
+
+  /** Flink takes no less. */
+  private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(10);
+
+  private PipelineFile() {}
+
+  /**
+   * Reads a file, taking <code>${NAME}</code> from the environment given.
+   *
+   * @throws PipelineError at the first mistake
+   */
+  public static Pipeline read(Path file, Map<String, String> environment) {
+    Setting root = Setting.root(file, environment).withKeys(KEYS);
+    String name = name(root.require("name", "my_pipeline"));
+    Duration interval =
+        root.find("checkpoint-interval").map(PipelineFile::interval).orElse(DEFAULT_INTERVAL);
+    ClickHouseServer clickhouse =
+        ClickHouseSection.read(
+            root.require("clickhouse", "{url: http://HOST:8123, database: NAME}"));
+    PostgresServer postgres = root.find("postgres").map(PostgresSection::read).orElse(null);
+
+    Locations locations = new Locations(file.toString());
+    List<Hierarchy> hierarchies =
+        entries(root, "hierarchies").stream()
+            .map(entry -> HierarchySection.read(entry, locations))
+            .toList();
+    List<Feed> feeds =
+        entries(root, "tables").stream()
+            .map(entry -> TableSection.read(entry, hierarchies, locations))
+            .toList();
+
+    if (feeds.isEmpty() && hierarchies.isEmpty()) {
+      throw root.error("there are no tables. Add `tables: {NAME: {postgres: SCHEMA.TABLE}}`.");
+    }
+    if (postgres == null) {
+      throw root.find("hierarchies")
+          .or(() -> root.find("tables"))
+          .orElse(root)
+          .error(
+              "these read PostgreSQL, but the file has no postgres section. Add one with url, user"
+                  + " and password.");
+    }
+    return new Pipeline(name, interval, clickhouse, postgres, hierarchies, feeds, locations);
+  }
+
+  private static List<Setting> entries(Setting root, String key) {
+    return root.find(key).map(section -> List.copyOf(section.entries())).orElse(List.of());
+  }
+
+  private static String name(Setting setting) {
+    String name = setting.text();
+    String fitting = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
+    fitting = fitting.substring(0, Math.min(fitting.length(), LONGEST_NAME));
+    if (!fitting.equals(name)) {
+      throw setting.error(
+          ("the name is part of a replication slot's, so it has only a to z, digits and _, and %d"
+                  + " characters at most. Use `name: %s`.")
+              .formatted(LONGEST_NAME, fitting));
+    }
+    return name;
+  }
+
+  private static Duration interval(Setting setting) {
+    Duration interval = setting.parsed(Durations::parse);
+    if (interval.compareTo(SHORTEST_INTERVAL) < 0) {
+      throw setting.error(
+          "checkpoint-interval is too short. Use %dms or more."
+              .formatted(SHORTEST_INTERVAL.toMillis()));
+    }
+    return interval;
+  }
+}
