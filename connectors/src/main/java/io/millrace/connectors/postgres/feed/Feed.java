@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns changed and added columns
  * @param filter a CEL expression on the source's columns; true keeps the row
  * @param after the feeds that must be loaded before this one counts as complete
+ * @param revision anything else whose change calls for a new load
  */
 public record Feed(
     String table,
@@ -24,8 +25,13 @@ public record Feed(
     List<ColumnSetting> columns,
     @Nullable String filter,
     Layout layout,
-    List<String> after)
+    List<String> after, String revision)
     implements Serializable {
+
+  public Feed(String table, TableName source, @Nullable List<String> include, List<String> exclude,
+      List<ColumnSetting> columns, @Nullable String filter, Layout layout, List<String> after) {
+    this(table, source, include, exclude, columns, filter, layout, after, "");
+  }
 
   /** A table with the same columns and the same key as its source. */
   public static Feed mirror(String table, TableName source) {

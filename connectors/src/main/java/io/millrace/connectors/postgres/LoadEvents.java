@@ -1,0 +1,17 @@
+package io.millrace.connectors.postgres;
+
+import java.util.List;
+import io.millrace.connectors.postgres.load.Load;
+import java.util.Set;
+import org.apache.flink.api.connector.source.SourceEvent;
+
+/** What the stream's reader and the enumerator tell each other about loads. */
+final class LoadEvents {
+  private LoadEvents() {}
+
+  /** All loads that were under way at a checkpoint, which has completed. */
+  record UnderWay(List<Load> loads) implements SourceEvent {}
+
+  /** The floors of the loads that have ended, and of those that must begin again. */
+  record Outcomes(Set<Long> ended, Set<Long> spoiled) implements SourceEvent {}
+}

@@ -1,0 +1,177 @@
+package io.millrace.connectors.postgres;
+
+import java.util.function.Consumer;
+import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.Epochs;
+import io.millrace.connectors.postgres.feed.Feed;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import io.millrace.connectors.postgres.load.Load;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.millrace.connectors.row.Mode;
+import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.stream.Requests;
+import io.millrace.connectors.row.Rows;
+import java.util.Set;
+import io.millrace.connectors.postgres.stream.StreamEvent;
+import io.millrace.connectors.row.Table;
+import io.millrace.connectors.postgres.catalog.TableName;
+import java.util.TreeMap;
+import io.millrace.connectors.row.Version;
+import io.millrace.connectors.postgres.stream.WalPosition;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.postgres.StreamOffset.Generation;
+
+/**
+ * The stream, on the task thread: gives each change its version, and each load its floor and its
+ * sweep. Here, and not on the reading thread, because a version depends on the last barrier.
+ */
+final class Stamper {
+  private static final Logger LOG = LoggerFactory.getLogger(Stamper.class);
+
+  private final Map<String, Feed> feeds = new LinkedHashMap<>();
+  private final Epochs epochs;
+  private final Map<String, Generation> generations;
+  private final Set<Long> ended = new HashSet<>();
+  private Map<String, Table> tables = Map.of();
+  private WalPosition position;
+  private long epoch;
+  private long stamped;
+
+  Stamper(List<Feed> feeds, Epochs epochs, StreamOffset restored, long lastBarrier) {
+    feeds.forEach(feed -> this.feeds.put(feed.table(), feed));
+    this.epochs = epochs;
+    generations = new HashMap<>(restored.generations());
+    generations.keySet().retainAll(this.feeds.keySet());
+    position = restored.position();
+    epoch = epochs.after(Math.max(restored.barrier(), lastBarrier));
+  }
+
+  void accept(StreamEvent event, Consumer<Element> out) {
+    if (event instanceof StreamEvent.Changes changes) {
+      changes.rows().forEach(rows -> out.accept(stamp(rows)));
+      position = changes.position();
+      sweep(out);
+    } else if (event instanceof StreamEvent.Planned planned) {
+      tables = planned.tables();
+      generations.keySet().removeAll(planned.stale());
+    } else if (event instanceof StreamEvent.LoadsBegin begin) {
+      beginLoads(begin.projections(), out);
+    } else {
+      mark(out);
+    }
+  }
+
+  private long nextVersion() {
+    stamped += Version.STEP;
+    return Version.of(epoch, stamped);
+  }
+
+  private Rows stamp(Rows rows) {
+    for (int row = 0; row < rows.size(); row = rows.end(row)) {
+      rows.stamp(row, nextVersion());
+    }
+    Generation generation = requireNonNull(generations.get(rows.tableName()));
+    return generation.swept() ? new Rows(rows.table(), rows.data(), rows.count(), generation.floor()) : rows;
+  }
+
+  /** Feeds of one source share a load. Hierarchies have their own, with the lower floors. */
+  private void beginLoads(List<Projection> projections, Consumer<Element> out) {
+    for (boolean hierarchies : new boolean[] {true, false}) {
+      Map<TableName, Long> floors = new HashMap<>();
+      for (Projection projection : projections) {
+        if (isHierarchy(projection.feed()) == hierarchies) {
+          long floor = floors.computeIfAbsent(projection.feed().source(), unused -> nextVersion());
+          generations.put(projection.table().name(), new Generation(projection.fingerprint(), floor, false));
+          out.accept(new Element.Floor(projection.table(), floor));
+          LOG.info("Loading {} from {}", projection.table(), projection.feed().source());
+        }
+      }
+    }
+  }
+
+  private static boolean isHierarchy(Feed feed) {
+    return feed.layout().mode() == Mode.HIERARCHY;
+  }
+
+  /** The loads with these floors have all their chunks in a completed checkpoint. */
+  void ended(Set<Long> floors) {
+    ended.addAll(floors);
+  }
+
+  private void sweep(Consumer<Element> out) {
+    if (ended.isEmpty()) {
+      return;
+    }
+    for (String table : loading(ended)) {
+      Generation loaded = requireNonNull(generations.get(table));
+      generations.put(table, new Generation(loaded.fingerprint(), loaded.floor(), true));
+      out.accept(new Element.Sweep(requireNonNull(tables.get(table)), loaded.floor()));
+      LOG.info("Loaded {}", table);
+    }
+    ended.clear();
+    mark(out);
+  }
+
+  /** Gives up the loads with these floors, and returns their tables. */
+  List<String> abandon(Set<Long> floors) {
+    List<String> abandoned = loading(floors);
+    abandoned.forEach(table -> generations.computeIfPresent(table, (name, load) -> new Generation(0, load.floor(), false)));
+    return abandoned;
+  }
+
+  private List<String> loading(Set<Long> floors) {
+    return generations.entrySet().stream()
+        .filter(each -> isLoading(each.getValue()) && floors.contains(each.getValue().floor()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** An abandoned load has no fingerprint, so a restore begins it again too. */
+  private static boolean isLoading(Generation generation) {
+    return !generation.swept() && generation.fingerprint() != 0;
+  }
+
+  private void mark(Consumer<Element> out) {
+    for (Feed feed : feeds.values()) {
+      if (isSwept(feed.table()) && feed.after().stream().allMatch(this::isSwept)) {
+        out.accept(new Element.Mark(feed.table(), Map.of(Requests.POSITION, position.lsn())));
+      }
+    }
+  }
+
+  private boolean isSwept(String table) {
+    Generation generation = generations.get(table);
+    return generation != null && generation.swept();
+  }
+
+  /** Begins the next epoch, and returns what the checkpoint must hold. */
+  StreamOffset barrier(long barrier) {
+    if (epochs.after(barrier) > epoch) {
+      epoch = epochs.after(barrier);
+      stamped = 0;
+    }
+    return new StreamOffset(position, barrier, Map.copyOf(generations));
+  }
+
+  List<Load> loadsUnderWay() {
+    Map<Long, Load> loads = new TreeMap<>();
+    generations.forEach(
+        (table, generation) -> {
+          if (isLoading(generation)) {
+            Feed feed = requireNonNull(feeds.get(table));
+            Load load =
+                loads.computeIfAbsent(
+                    generation.floor(), floor -> new Load(floor, feed.source(), new HashMap<>(), new HashSet<>()));
+            load.feeds().put(table, generation.fingerprint());
+            load.after().addAll(isHierarchy(feed) ? List.of() : feed.after());
+          }
+        });
+    return List.copyOf(loads.values());
+  }
+}

@@ -1,0 +1,191 @@
+package io.millrace.connectors.postgres.catalog;
+
+import java.util.ArrayList;
+import java.sql.Connection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** One connection to PostgreSQL, and the questions that Millrace asks on it. */
+public final class Postgres implements AutoCloseable {
+  /** The prefix of the logical messages by which commands reach the job. */
+  public static final String MESSAGE_PREFIX = "millrace";
+
+  private final Connection connection;
+  private final Map<Integer, TypeRow> types = new HashMap<>();
+
+  private record TypeRow(String name, int base, int modifier, int element) {}
+
+  /** The blocks of a table's largest partition, and of all of them. */
+  public record Blocks(long most, long total) {}
+
+  interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  Postgres(Connection connection) {
+    this.connection = connection;
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  /** Describes those of the tables that exist. */
+  public Map<TableName, SourceTable> describe(List<TableName> names, String publication)
+      throws SQLException {
+    List<SourceTable> bare =
+        query(
+            PostgresSql.TABLES,
+            row -> bareTable(names.get(row.getInt(1) - 1), row),
+            publication,
+            names.stream().map(TableName::schema).toArray(String[]::new),
+            names.stream().map(TableName::name).toArray(String[]::new));
+    Map<Integer, List<SourceColumn>> columns = new HashMap<>();
+    query(
+        PostgresSql.COLUMNS,
+        row -> columns.computeIfAbsent(row.getInt(1), oid -> new ArrayList<>()).add(column(row)),
+        bare.stream().mapToInt(SourceTable::oid).toArray());
+    Map<TableName, SourceTable> tables = new HashMap<>();
+    for (SourceTable table : bare) {
+      List<SourceColumn> own = columns.getOrDefault(table.oid(), List.of());
+      tables.put(
+          table.name(),
+          new SourceTable(table.name(), table.oid(), table.kind(), own, table.key(), table.files()));
+    }
+    return tables;
+  }
+
+  private static SourceTable bareTable(TableName name, ResultSet row) throws SQLException {
+    SourceTable.Kind logged = row.getBoolean(3) ? SourceTable.Kind.PARTITIONED : SourceTable.Kind.PLAIN;
+    java.sql.Array key = row.getArray(5);
+    return new SourceTable(
+        name,
+        row.getInt(2),
+        row.getBoolean(4) ? logged : SourceTable.Kind.NOT_LOGGED,
+        List.of(),
+        key == null ? List.of() : List.of((String[]) key.getArray()),
+        row.getString(6));
+  }
+
+  private SourceColumn column(ResultSet row) throws SQLException {
+    return new SourceColumn(
+        row.getString(2),
+        row.getInt(3),
+        row.getInt(4),
+        type(row.getInt(4), row.getInt(5)),
+        row.getInt(6),
+        row.getBoolean(7),
+        row.getBoolean(8));
+  }
+
+  private SourceType type(int oid, int modifier) throws SQLException {
+    TypeRow type = types.get(oid);
+    if (type == null) {
+      type =
+          one(
+              PostgresSql.TYPE,
+              row -> new TypeRow(row.getString(1), row.getInt(2), row.getInt(3), row.getInt(4)),
+              oid);
+      types.put(oid, type);
+    }
+    if (type.base() != 0) {
+      return type(type.base(), type.modifier());
+    }
+    return new SourceType(
+        type.name(), modifier, type.element() == 0 ? null : type(type.element(), modifier));
+  }
+
+  /** Begins a transaction in which the table's shape cannot change, and describes it. */
+  public @Nullable SourceTable beginReading(TableName table, String publication)
+      throws SQLException {
+    execute(PostgresSql.BEGIN + "; " + PostgresSql.lock(table));
+    return describe(List.of(table), publication).get(table);
+  }
+
+  public void endReading() throws SQLException {
+    execute(PostgresSql.COMMIT);
+  }
+
+  public List<String> tableNames() throws SQLException {
+    return query(PostgresSql.TABLE_NAMES, row -> row.getString(1));
+  }
+
+  public Optional<Slot> slot(String name) throws SQLException {
+    return query(
+            PostgresSql.SLOT,
+            row -> new Slot(row.getLong(1), row.getBoolean(2), row.getBoolean(3)),
+            name)
+        .stream()
+        .findAny();
+  }
+
+  /** Returns once every transaction that was open has ended. */
+  public Slot createSlot(String name) throws SQLException {
+    one(PostgresSql.CREATE_SLOT, row -> true, name);
+    return slot(name).orElseThrow();
+  }
+
+  /** Writes a logical message for a pipeline's job, and returns its position in the WAL. */
+  public long emit(String pipeline, String text) throws SQLException {
+    return one(PostgresSql.EMIT, row -> row.getLong(1), MESSAGE_PREFIX, pipeline + " " + text);
+  }
+
+  /** Takes a transaction id, which is higher than that of every transaction so far. */
+  public long newTransactionId() throws SQLException {
+    return one(PostgresSql.NEW_TRANSACTION_ID, row -> row.getLong(1));
+  }
+
+  public Snapshot snapshot() throws SQLException {
+    return one(PostgresSql.SNAPSHOT, row -> Snapshot.parse(row.getString(1)));
+  }
+
+  /** The process of the oldest open transaction that has written. */
+  public Optional<Integer> oldestWriter() throws SQLException {
+    return query(PostgresSql.OLDEST_WRITER, row -> row.getInt(1)).stream().findAny();
+  }
+
+  public Blocks blocks(TableName table) throws SQLException {
+    return one(
+        PostgresSql.BLOCKS,
+        row -> new Blocks(row.getLong(1), row.getLong(2)),
+        PostgresSql.quote(table));
+  }
+
+  void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.execute(sql);
+    }
+  }
+
+  <T> T one(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
+    return query(sql, reader, parameters).get(0);
+  }
+
+  <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setObject(i + 1, parameters[i]);
+      }
+      List<T> rows = new ArrayList<>();
+      try (ResultSet row = statement.executeQuery()) {
+        while (row.next()) {
+          rows.add(reader.read(row));
+        }
+      }
+      return rows;
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

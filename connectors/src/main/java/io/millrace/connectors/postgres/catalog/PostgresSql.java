@@ -1,0 +1,200 @@
+package io.millrace.connectors.postgres.catalog;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.StringJoiner;
+import static java.util.stream.Collectors.joining;
+
+/** The text of every statement that Millrace sends to PostgreSQL. Every name is quoted here. */
+public final class PostgresSql {
+  /** The key is the replica identity's index, or with FULL the primary key. */
+  static final String TABLES =
+      """
+      select w.n, c.oid::int4, c.relkind = 'p',
+             c.relkind in ('r', 'p') and c.relpersistence = 'p' and coalesce(leaves.logged, true),
+             (select array(select a.attname::text
+                           from unnest(i.indkey::int2[]) with ordinality k (attnum, n)
+                           join pg_attribute a on a.attrelid = c.oid and a.attnum = k.attnum
+                           where k.n <= i.indnkeyatts order by k.n)
+              from pg_index i
+              where i.indrelid = c.oid and i.indisvalid and i.indimmediate and c.relreplident <> 'n'
+                and case c.relreplident when 'i' then i.indisreplident else i.indisprimary end),
+             concat_ws(' ', c.relfilenode, leaves.files,
+                       (select r.oid from pg_publication_rel r join pg_publication p on p.oid = r.prpubid
+                        where r.prrelid = c.oid and p.pubname = ?))
+      from unnest(?::text[], ?::text[]) with ordinality w (schema, name, n)
+      join pg_namespace s on s.nspname = w.schema
+      join pg_class c on c.relnamespace = s.oid and c.relname = w.name
+      left join lateral (
+        select string_agg(l.relfilenode::text, ' ' order by l.oid) files,
+               bool_and(l.relkind = 'r' and l.relpersistence = 'p') logged
+        from pg_partition_tree(c.oid) t join pg_class l on l.oid = t.relid
+        where c.relkind = 'p' and t.isleaf) leaves on true
+      """;
+
+  static final String COLUMNS =
+      """
+      select attrelid::int4, attname, attnum, atttypid::int4, atttypmod, attndims, attnotnull,
+             attgenerated <> ''
+      from pg_attribute where attrelid = any (?::int4[]::oid[]) and attnum > 0 and not attisdropped
+      order by attrelid, attnum
+      """;
+
+  static final String TYPE =
+      """
+      select case when typtype = 'e' then 'enum'
+                  when typnamespace = 'pg_catalog'::regnamespace then typname::text
+                  else '+' || typname end,
+             typbasetype::int4, typtypmod,
+             case when typinput = 'array_in'::regproc then typelem::int4 else 0 end
+      from pg_type where oid = ?::int4::oid
+      """;
+
+  static final String TABLE_NAMES =
+      """
+      select s.nspname || '.' || c.relname from pg_class c join pg_namespace s on s.oid = c.relnamespace
+      where c.relkind in ('r', 'p') and not c.relispartition
+        and s.nspname !~ '^(pg_|information_schema$)' order by 1
+      """;
+
+  static final String SERVER =
+      """
+      select current_setting('server_version_num')::int, current_setting('wal_level'),
+             pg_is_in_recovery(),
+             current_setting('max_replication_slots')::int - (select count(*) from pg_replication_slots),
+             has_database_privilege(current_database(), 'create'), current_database()
+      """;
+
+  static final String RIGHTS =
+      """
+      select has_schema_privilege(relnamespace, 'usage') and has_table_privilege(oid, 'select'),
+             pg_has_role(relowner, 'usage'), row_security_active(oid)
+      from pg_class where oid = ?::int4::oid
+      """;
+
+  static final String SLOT =
+      """
+      select coalesce(confirmed_flush_lsn - '0/0', 0)::int8, coalesce(wal_status = 'lost', false),
+             coalesce(database = current_database() and plugin = 'pgoutput', false)
+      from pg_replication_slots where slot_name = ?
+      """;
+
+  static final String CREATE_SLOT = "select pg_create_logical_replication_slot(?, 'pgoutput')";
+
+  static final String PUBLICATION =
+      """
+      select pubinsert and pubupdate and pubdelete and pubtruncate from pg_publication where pubname = ?
+      """;
+
+  /** A row filter or a column list would hide changes. Both came with PostgreSQL 15. */
+  static final String PUBLISHED =
+      """
+      select t.schemaname, t.tablename,
+             exists (select from pg_publication_rel r join pg_publication p on p.oid = r.prpubid
+                     where p.pubname = t.pubname
+                       and r.prrelid = format('%I.%I', t.schemaname, t.tablename)::regclass
+                       and coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') is not null)
+      from pg_publication_tables t where t.pubname = ?
+      """;
+
+  static final String EMIT = "select (pg_logical_emit_message(true, ?, ?::text) - '0/0')::int8";
+  static final String NEW_TRANSACTION_ID = "select pg_current_xact_id()::text::int8";
+  static final String SNAPSHOT = "select pg_current_snapshot()::text";
+
+  static final String OLDEST_WRITER =
+      """
+      select pid from pg_stat_activity where backend_xid is not null
+      order by age(backend_xid) desc limit 1
+      """;
+
+  /** The blocks of the largest partition, and of all. */
+  static final String BLOCKS =
+      """
+      select coalesce(max(blocks), 0), coalesce(sum(blocks), 0)::int8
+      from to_regclass(?) given,
+           lateral (select given union select relid from pg_partition_tree(given)) tree (part),
+           lateral (select pg_relation_size(part) / current_setting('block_size')::int8) size (blocks)
+      """;
+
+  static final String BEGIN = "begin read only; set local timezone = 'UTC'";
+  static final String COMMIT = "commit";
+
+  private PostgresSql() {}
+
+  public static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static String quote(TableName table) {
+    return quote(table.schema()) + "." + quote(table.name());
+  }
+
+  /** A partitioned table stands for its partitions. Any other stands without its heirs. */
+  private static String rowsOf(SourceTable table) {
+    return (table.kind() == SourceTable.Kind.PARTITIONED ? "" : "only ") + quote(table.name());
+  }
+
+  static String lock(TableName table) {
+    return "lock table " + quote(table) + " in access share mode";
+  }
+
+  static String createPublication(String name, List<SourceTable> tables) {
+    return "create publication %s for table %s with (publish_via_partition_root = true)"
+        .formatted(quote(name), tables.stream().map(PostgresSql::rowsOf).collect(joining(", ")));
+  }
+
+  static String addToPublication(String name, List<SourceTable> tables) {
+    return "alter publication %s add table %s"
+        .formatted(quote(name), tables.stream().map(PostgresSql::rowsOf).collect(joining(", ")));
+  }
+
+  public static String startReplication(String slot, long position) {
+    return "START_REPLICATION SLOT %s LOGICAL %s (proto_version '1', publication_names '%s', binary 'true', messages 'true')"
+        .formatted(quote(slot), Slot.format(position), quote(slot).replace("'", "''"));
+  }
+
+  /** Copies the rows that lie in a range of a table's blocks. */
+  public static String copy(SourceTable table, List<Selected> columns, long first, long end) {
+    return "copy (select %s from %s t where ctid >= '(%s,0)' and ctid < '(%s,0)') to stdout (format binary)"
+        .formatted(values("t", columns), rowsOf(table), first, end);
+  }
+
+  /**
+   * Reads rows by key. The parameters are the keys, one after the other. Each gives one row of the
+   * answer: the key, then a value that is NULL if the row is gone, then the row.
+   */
+  public static String readByKey(
+      SourceTable table, List<Selected> key, List<Selected> columns, int count) {
+    List<String> names = table.key().stream().map(PostgresSql::quote).toList();
+    StringJoiner keys = new StringJoiner(", ");
+    for (int parameter = 1; parameter <= count * names.size(); parameter += names.size()) {
+      keys.add(
+          IntStream.range(parameter, parameter + names.size())
+              .mapToObj(number -> "$" + number)
+              .collect(joining(", ", "(", ")")));
+    }
+    return "select %s, t.ctid, %s from (values %s) k (%s) left join %s t on %s"
+        .formatted(
+            values("k", key),
+            values("t", columns),
+            keys,
+            String.join(", ", names),
+            rowsOf(table),
+            names.stream().map(name -> "t." + name + " = k." + name).collect(joining(" and ")));
+  }
+
+  private static String values(String alias, List<Selected> columns) {
+    StringJoiner values = new StringJoiner(", ");
+    for (Selected selected : columns) {
+      String column = alias + "." + quote(selected.column().name());
+      values.add(
+          switch (selected.form()) {
+            case BINARY -> column;
+            case ARRAY_OF_TEXT -> column + "::text[]";
+            // A cast to text is not always the type's own text: inet gains a netmask.
+            case TEXT -> "case when num_nulls(" + column + ") = 0 then concat(" + column + ") end";
+          });
+    }
+    return values.toString();
+  }
+}

@@ -1,0 +1,31 @@
+package io.millrace.connectors.postgres.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PostgreSQL table as the catalog has it at one moment.
+ *
+ * @param key the columns by which the WAL names a row; empty if there are none
+ * @param files changes when rows come or go with nothing in the WAL: on a rewrite, when a partition
+ *     is attached, dropped or truncated, and when the table leaves a publication and returns
+ */
+public record SourceTable(
+    TableName name, int oid, Kind kind, List<SourceColumn> columns, List<String> key, String files) {
+
+  /** What sort of relation a name stands for. */
+  public enum Kind {
+    PLAIN,
+    PARTITIONED,
+    /** Unlogged, foreign, a view, or with such a partition: its changes are not in the WAL. */
+    NOT_LOGGED
+  }
+
+  public List<String> columnNames() {
+    return columns.stream().map(SourceColumn::name).toList();
+  }
+
+  public @Nullable SourceColumn column(String column) {
+    return columns.stream().filter(each -> each.name().equals(column)).findAny().orElse(null);
+  }
+}

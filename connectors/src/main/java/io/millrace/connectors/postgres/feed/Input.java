@@ -1,0 +1,12 @@
+package io.millrace.connectors.postgres.feed;
+
+import io.millrace.connectors.postgres.type.PostgresType;
+import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.catalog.SourceColumn;
+
+/** A source column, and how it is read. */
+record Input(SourceColumn column, PostgresType type) {
+  Selected selected() {
+    return new Selected(column, type.form());
+  }
+}

@@ -1,0 +1,76 @@
+package io.millrace.connectors.postgres.feed;
+
+import io.millrace.connectors.row.type.BadValue;
+import io.millrace.connectors.row.type.Bytes;
+import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.ColumnSetting;
+import io.millrace.connectors.row.type.ColumnTypes;
+import io.millrace.connectors.row.expression.Expression;
+import java.util.List;
+import io.millrace.connectors.row.type.Names;
+import org.jspecify.annotations.Nullable;
+import io.millrace.connectors.postgres.type.PostgresType;
+import io.millrace.connectors.postgres.catalog.SourceColumn;
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A column of the fed table, and where its value comes from: an input or a formula.
+ *
+ * @param fallback the value that stands for NULL, in RowBinary form
+ */
+record Output(
+    Column column, @Nullable Input input, @Nullable Formula formula, byte @Nullable [] fallback) {
+
+  static Output of(ColumnSetting setting, SourceTable source) {
+    if (setting.format() != null) {
+      throw new IllegalArgumentException(
+          "`format` is for the text of Kafka records. Convert this column with `expr`");
+    }
+    String type = setting.type();
+    String expr = setting.expr();
+    if (expr != null) {
+      if (type == null) {
+        throw new IllegalArgumentException("an `expr` needs a `type`. Add one");
+      }
+      Formula formula = Formula.of(expr, source, Expression::compile);
+      return new Output(new Column(setting.name(), type), null, formula, fallback(setting, type));
+    }
+    SourceColumn column = source.column(setting.source());
+    if (column == null) {
+      throw new IllegalArgumentException(noSuchColumn(setting.source(), source));
+    }
+    PostgresType read = type == null ? PostgresType.of(column) : PostgresType.of(column, type);
+    return new Output(
+        new Column(setting.name(), read.nearest()),
+        new Input(column, read),
+        null,
+        fallback(setting, read.nearest()));
+  }
+
+  static String noSuchColumn(String name, SourceTable source) {
+    return "%s has no column \"%s\". %s"
+        .formatted(source.name(), name, Names.suggest(name, source.columnNames()));
+  }
+
+  private static byte @Nullable [] fallback(ColumnSetting setting, String type) {
+    if (setting.fallback() == null) {
+      return null;
+    }
+    Bytes value = new Bytes(16);
+    try {
+      ColumnTypes.parse(type).write(value, setting.fallback());
+    } catch (BadValue e) {
+      throw new IllegalArgumentException("the default " + e.reason() + ". Change it, or the type", e);
+    }
+    return value.toArray();
+  }
+
+  List<Input> inputs() {
+    return input != null ? List.of(input) : requireNonNull(formula).inputs();
+  }
+
+  boolean copies(String sourceColumn) {
+    return input != null && input.column().name().equals(sourceColumn);
+  }
+}

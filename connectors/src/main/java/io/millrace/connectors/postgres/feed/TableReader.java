@@ -1,0 +1,131 @@
+package io.millrace.connectors.postgres.feed;
+
+import io.millrace.connectors.postgres.wire.BigEndian;
+import java.util.Collection;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.PostgresSql;
+import java.util.function.Predicate;
+import io.millrace.connectors.postgres.wire.RowSocket;
+import io.millrace.connectors.row.Rows;
+import io.millrace.connectors.row.RowsBuilder;
+import java.sql.SQLException;
+import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.catalog.TableName;
+import io.millrace.connectors.postgres.wire.Tuple;
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.ToIntFunction;
+
+/** Reads rows from tables, each time in a transaction that first proves the table's shape. */
+public final class TableReader {
+  /** A statement takes at most 65,535 parameters, and a key has at most 32 columns. */
+  private static final int KEYS_PER_READ = 1000;
+
+  private static final int COPY_HEADER = 19;
+  private static final Duration VISIBILITY_POLL = Duration.ofMillis(10);
+
+  private final Postgres postgres;
+  private final RowSocket socket;
+  private final String publication;
+  private final Tuple tuple = new Tuple();
+
+  /** Takes rows, and may block. */
+  public interface Receiver {
+    void accept(Rows rows) throws IOException, InterruptedException;
+  }
+
+  public TableReader(Postgres postgres, String publication) throws SQLException, IOException {
+    this.postgres = postgres;
+    this.socket = new RowSocket(postgres.connection());
+    this.publication = publication;
+  }
+
+  /** Begins a transaction, and describes the table as it will stay until {@link #end}. */
+  public @Nullable SourceTable begin(TableName table) throws SQLException {
+    return postgres.beginReading(table, publication);
+  }
+
+  public void end() throws SQLException {
+    postgres.endReading();
+  }
+
+  /** Copies the rows in a range of blocks, and gives each this version. */
+  public void copy(Plan plan, long firstBlock, long endBlock, long version, Receiver receiver)
+      throws IOException, SQLException, InterruptedException {
+    List<Selected> columns = Projection.select(plan.projections());
+    RowEncoder[] encoders = encoders(plan, columns::indexOf, columns::indexOf, version);
+    socket.start(PostgresSql.copy(plan.source(), columns, firstBlock, endBlock));
+    for (int header = COPY_HEADER; socket.next(); header = 0) {
+      int at = socket.body() + header;
+      if (BigEndian.getShort(socket.buffer(), at) >= 0) {
+        tuple.readRow(socket.buffer(), at);
+        for (RowEncoder encoder : encoders) {
+          encoder.insert(tuple);
+        }
+        passOn(encoders, RowsBuilder::isFull, receiver);
+      }
+    }
+    passOn(encoders, rows -> !rows.isEmpty(), receiver);
+  }
+
+  /**
+   * Reads the rows with these keys as they are now: an update for each, or a delete if it is gone.
+   *
+   * @param keys the values of each key, in binary, one key after the other
+   */
+  public void readByKey(Plan plan, List<byte[]> keys, Receiver receiver)
+      throws IOException, SQLException, InterruptedException {
+    SourceTable source = plan.source();
+    List<Selected> key = Projection.selectKeys(plan.projections());
+    List<Selected> columns = Projection.select(plan.projections());
+    int found = key.size();
+    RowEncoder[] encoders = encoders(plan, each -> found + 1 + columns.indexOf(each), key::indexOf, 0);
+    int[] types =
+        source.key().stream().mapToInt(name -> requireNonNull(source.column(name)).typeOid()).toArray();
+    for (List<byte[]> some : com.google.common.collect.Lists.partition(keys, KEYS_PER_READ * types.length)) {
+      socket.start(PostgresSql.readByKey(source, key, columns, some.size() / types.length), types, some);
+      while (socket.next()) {
+        tuple.readRow(socket.buffer(), socket.body());
+        for (RowEncoder encoder : encoders) {
+          if (tuple.isNull(found)) {
+            encoder.delete(tuple);
+          } else {
+            encoder.update(tuple, tuple);
+          }
+        }
+        passOn(encoders, RowsBuilder::isFull, receiver);
+      }
+    }
+    passOn(encoders, rows -> !rows.isEmpty(), receiver);
+  }
+
+  /** With a synchronous standby, a commit reaches the slot before other connections see it. */
+  public void awaitVisible(Collection<Integer> transactions) throws SQLException, InterruptedException {
+    while (!transactions.stream().allMatch(postgres.snapshot()::sees)) {
+      Thread.sleep(VISIBILITY_POLL.toMillis());
+    }
+  }
+
+  /** An encoder for each of a plan's projections. */
+  public static RowEncoder[] encoders(
+      Plan plan, ToIntFunction<Selected> position, ToIntFunction<Selected> oldPosition, long version) {
+    return plan.projections().stream()
+        .map(projection -> new RowEncoder(projection, position, oldPosition, version))
+        .toArray(RowEncoder[]::new);
+  }
+
+  /** Passes on the rows of each encoder that is ready. */
+  public static void passOn(RowEncoder[] encoders, Predicate<RowsBuilder> ready, Receiver receiver)
+      throws IOException, InterruptedException {
+    for (RowEncoder encoder : encoders) {
+      if (ready.test(encoder.rows())) {
+        receiver.accept(encoder.rows().build(0));
+      }
+    }
+  }
+}

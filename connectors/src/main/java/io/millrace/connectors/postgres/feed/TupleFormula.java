@@ -1,0 +1,45 @@
+package io.millrace.connectors.postgres.feed;
+
+import io.millrace.connectors.row.type.Bytes;
+import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.expression.Expression;
+import org.jspecify.annotations.Nullable;
+import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.wire.Tuple;
+
+import java.util.function.ToIntFunction;
+
+/** Evaluates a formula on tuples of one shape. */
+final class TupleFormula {
+  private final Expression expression;
+  private final ValueWriter[] inputs;
+  private final @Nullable Object[] values;
+  private final Bytes scratch = new Bytes(64);
+
+  TupleFormula(Formula formula, ToIntFunction<Selected> position) {
+    expression = formula.expression();
+    inputs =
+        formula.inputs().stream()
+            .map(input -> new Output(new Column(input.column().name(), input.type().nearest()), input, null, null))
+            .map(output -> new ValueWriter(output, position))
+            .toArray(ValueWriter[]::new);
+    values = new Object[inputs.length];
+  }
+
+  @Nullable Object evaluate(Tuple tuple) {
+    return expression.evaluate(read(tuple));
+  }
+
+  boolean test(Tuple tuple) {
+    return expression.test(read(tuple));
+  }
+
+  private @Nullable Object[] read(Tuple tuple) {
+    for (int i = 0; i < inputs.length; i++) {
+      scratch.truncate(0);
+      inputs[i].write(tuple, scratch);
+      values[i] = inputs[i].type().read(scratch.array(), 0);
+    }
+    return values;
+  }
+}

@@ -1,0 +1,57 @@
+package io.millrace.connectors.postgres.load;
+
+import io.millrace.connectors.postgres.feed.Feed;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.millrace.connectors.postgres.feed.Plan;
+import java.sql.SQLException;
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.feed.TableReader;
+import static java.util.Objects.requireNonNull;
+
+/** Copies chunks on one connection. */
+public final class ChunkReader {
+  private static final String UNDEFINED_TABLE = "42P01";
+
+  private final TableReader reader;
+  private final List<Feed> feeds;
+  private @Nullable Plan last;
+
+  public ChunkReader(TableReader reader, List<Feed> feeds) {
+    this.reader = reader;
+    this.feeds = feeds;
+  }
+
+  /** Copies a chunk, or returns false if the table is no longer as it was when its load began. */
+  public boolean read(Chunk chunk, TableReader.Receiver receiver)
+      throws IOException, SQLException, InterruptedException {
+    Plan plan = begin(chunk);
+    boolean whole = plan != null && plan.projections().size() == chunk.feeds().size();
+    if (whole) {
+      reader.copy(requireNonNull(plan), chunk.firstBlock(), chunk.endBlock(), chunk.floor(), receiver);
+    }
+    reader.end();
+    return whole;
+  }
+
+  private @Nullable Plan begin(Chunk chunk) throws SQLException {
+    SourceTable source;
+    try {
+      source = reader.begin(chunk.source());
+    } catch (SQLException e) {
+      if (!UNDEFINED_TABLE.equals(e.getSQLState())) {
+        throw e;
+      }
+      return null;
+    }
+    if (source == null) {
+      return null;
+    }
+    if (last == null || !last.source().equals(source)) {
+      last = Plan.of(source, feeds);
+    }
+    return last.only(each -> Objects.equals(chunk.feeds().get(each.table().name()), each.fingerprint()));
+  }
+}

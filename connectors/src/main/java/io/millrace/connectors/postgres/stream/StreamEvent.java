@@ -1,0 +1,29 @@
+package io.millrace.connectors.postgres.stream;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.row.Rows;
+import java.util.Set;
+import io.millrace.connectors.row.Table;
+
+/** What the WAL's reader hands to the task thread, in order. A barrier can fall between any two. */
+public sealed interface StreamEvent {
+  /** Rows with no version yet, and the position after them. */
+  record Changes(List<Rows> rows, WalPosition position) implements StreamEvent {}
+
+  /** The tables as they are now defined. The stale ones get no changes until their load begins. */
+  record Planned(Map<String, Table> tables, Set<String> stale) implements StreamEvent {}
+
+  /** The stream stands at the point where these loads begin. */
+  record LoadsBegin(List<Projection> projections) implements StreamEvent {}
+
+  /** Someone waits to hear how far the tables have got. */
+  record Asked() implements StreamEvent {}
+
+  /** Takes events, and may block. */
+  interface Receiver {
+    void accept(StreamEvent event) throws IOException, InterruptedException;
+  }
+}

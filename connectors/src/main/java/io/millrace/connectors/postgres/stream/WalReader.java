@@ -1,0 +1,186 @@
+package io.millrace.connectors.postgres.stream;
+
+import java.util.concurrent.atomic.AtomicLong;
+import io.millrace.connectors.postgres.wire.BigEndian;
+import java.util.Collection;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.sql.Connection;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.io.EOFException;
+import io.millrace.connectors.postgres.feed.Feed;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.Objects;
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.PostgresServer;
+import io.millrace.connectors.postgres.catalog.PostgresSql;
+import java.util.Queue;
+import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.postgres.wire.RowSocket;
+import java.sql.SQLException;
+import io.millrace.connectors.postgres.catalog.Slot;
+import java.util.stream.Stream;
+import io.millrace.connectors.postgres.feed.TableReader;
+
+/**
+ * Holds the replication connection: opens the slot, paces the reads, and answers the server.
+ *
+ * <p>The slot advances only to a position that {@link #confirm} was given.
+ */
+public final class WalReader {
+  private static final Logger LOG = LoggerFactory.getLogger(WalReader.class);
+
+  /**
+   * The server makes a system call for every message, which costs it far more when it also has to
+   * wake us. A short nap after each drain more than doubles its rate.
+   */
+  private static final Duration NAP = Duration.ofMillis(5);
+
+  private static final Duration PATIENCE = Duration.ofMillis(50);
+  private static final Duration ANSWER_EVERY = Duration.ofSeconds(1);
+  private static final Duration COMPARE_EVERY = Duration.ofSeconds(10);
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
+  private static final int DATA_HEADER = 25;
+
+  private final PostgresServer server;
+  private final String pipeline;
+  private final List<Feed> feeds;
+  private final Queue<String> toLoad = new ConcurrentLinkedQueue<>();
+  private final AtomicLong confirmed = new AtomicLong();
+  private long received;
+  private long answered;
+  private long answeredAt;
+
+  /** Takes an event if there is room within a moment. */
+  public interface Outlet {
+    boolean offer(StreamEvent event) throws InterruptedException;
+  }
+
+  public WalReader(PostgresServer server, String pipeline, List<Feed> feeds) {
+    this.server = server;
+    this.pipeline = pipeline;
+    this.feeds = feeds;
+  }
+
+  /** Lets the slot advance to a position that is in a completed checkpoint. */
+  public void confirm(long position) {
+    confirmed.accumulateAndGet(position, Math::max);
+  }
+
+  /** Asks for a new load of these tables. */
+  public void load(Collection<String> tables) {
+    toLoad.addAll(tables);
+  }
+
+  /**
+   * Reads until it is interrupted or fails.
+   *
+   * @param loaded the fingerprint that each feed had when its last load began
+   * @param opened is told of each connection, so that it can cut it
+   */
+  public void run(WalPosition restored, Map<String, Long> loaded, Outlet outlet, Consumer<Connection> opened)
+      throws IOException, SQLException, InterruptedException {
+    try (Postgres postgres = server.connect();
+        Connection replication = server.connectForReplication()) {
+      opened.accept(postgres.connection());
+      opened.accept(replication);
+      String slot = Slot.nameFor(pipeline);
+      Plans plans = new Plans(postgres, pipeline, feeds, loaded);
+      plans.compareAll();
+      WalPosition start = openSlot(postgres, slot, restored);
+      RowSocket socket = new RowSocket(replication);
+      socket.setPatience(PATIENCE);
+      socket.start(PostgresSql.startReplication(slot, start.lsn()));
+      StreamEvent.Receiver receiver =
+          event -> {
+            while (!outlet.offer(event)) {
+              answerIfDue(socket);
+            }
+          };
+      plans.compareAll();
+      receiver.accept(plans.announce());
+      read(socket, new PgOutput(pipeline, start, plans, new TableReader(postgres, slot), receiver));
+    }
+  }
+
+  private static WalPosition openSlot(Postgres postgres, String name, WalPosition restored)
+      throws SQLException {
+    Slot slot = postgres.slot(name).orElse(null);
+    if (slot == null && restored.lsn() == 0) {
+      LOG.info("Creating the replication slot {}, which waits for open transactions to end", name);
+      slot = postgres.createSlot(name);
+    }
+    if (slot == null || slot.lost()) {
+      throw new Refusal(
+          "The replication slot %s was %s, so changes have been missed. Run `millrace resync --new-slot` to load the tables again."
+              .formatted(name, slot == null ? "dropped" : "invalidated"));
+    }
+    if (restored.lsn() == 0) {
+      return new WalPosition(slot.confirmed(), 0, 0);
+    }
+    if (slot.confirmed() > restored.lsn()) {
+      throw new Refusal(
+          "The replication slot %s is at %s, ahead of the restored state at %s, so the changes between are gone. Start from the newest checkpoint or savepoint, or run `millrace rewind` first."
+              .formatted(name, Slot.format(slot.confirmed()), Slot.format(restored.lsn())));
+    }
+    return restored;
+  }
+
+  private void read(RowSocket socket, PgOutput output) throws IOException, SQLException, InterruptedException {
+    long heardAt = System.nanoTime();
+    long comparedAt = heardAt;
+    while (!socket.isDone()) {
+      if (socket.fill() > 0) {
+        drain(socket, output);
+        heardAt = System.nanoTime();
+      } else if (hasPassed(LONGEST_SILENCE, heardAt)) {
+        throw new IOException("PostgreSQL has not answered for " + LONGEST_SILENCE.toMinutes() + " minutes");
+      }
+      output.flush();
+      if (!toLoad.isEmpty()) {
+        output.load(Stream.generate(toLoad::poll).takeWhile(Objects::nonNull).toList());
+      }
+      if (hasPassed(COMPARE_EVERY, comparedAt)) {
+        output.compareCatalog();
+        socket.acknowledge(received, answered, true);
+        comparedAt = System.nanoTime();
+      }
+      answerIfDue(socket);
+      // TLS yields one record a read, so there a short read does not mean an empty socket.
+      if (socket.isDrained() && !socket.isEncrypted()) {
+        Thread.sleep(NAP.toMillis());
+      }
+    }
+    throw new EOFException("PostgreSQL ended the replication stream");
+  }
+
+  private void drain(RowSocket socket, PgOutput output) throws IOException, SQLException, InterruptedException {
+    while (socket.nextReceived()) {
+      byte[] message = socket.buffer();
+      int at = socket.body();
+      if (message[at] == 'w') {
+        output.accept(message, at + DATA_HEADER);
+      } else {
+        received = BigEndian.getLong(message, at + 1);
+        output.idleAt(received);
+      }
+    }
+  }
+
+  private void answerIfDue(RowSocket socket) throws IOException {
+    if (confirmed.get() > answered || hasPassed(ANSWER_EVERY, answeredAt)) {
+      answered = confirmed.get();
+      received = Math.max(received, answered);
+      socket.acknowledge(received, answered, false);
+      answeredAt = System.nanoTime();
+    }
+  }
+
+  private static boolean hasPassed(Duration time, long since) {
+    return System.nanoTime() - since > time.toNanos();
+  }
+}

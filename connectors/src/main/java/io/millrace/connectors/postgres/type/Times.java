@@ -1,0 +1,50 @@
+package io.millrace.connectors.postgres.type;
+
+import io.millrace.connectors.row.type.BadValue;
+import io.millrace.connectors.postgres.wire.BigEndian;
+import io.millrace.connectors.row.type.Bytes;
+import io.millrace.connectors.row.type.ColumnType;
+import io.millrace.connectors.postgres.wire.Epoch;
+import java.time.LocalTime;
+
+/** Dates and times. A timestamp without a zone keeps its clock reading, as if it were UTC. */
+final class Times {
+  private static final long MICROS = 1_000_000;
+  private static final long DAY = 86_400;
+
+  private Times() {}
+
+  @SuppressWarnings("UnusedVariable") // The signature is Decoder's.
+  static void date(byte[] bytes, int at, int length, ColumnType to, Bytes out) {
+    int days = BigEndian.getInt(bytes, at);
+    if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
+      throw infinite(days, to);
+    }
+    to.writeInstant(out, Epoch.START_SECOND + days * DAY, 0);
+  }
+
+  @SuppressWarnings("UnusedVariable")
+  static void timestamp(byte[] bytes, int at, int length, ColumnType to, Bytes out) {
+    long micros = BigEndian.getLong(bytes, at);
+    if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
+      throw infinite(micros, to);
+    }
+    long seconds = Math.floorDiv(micros, MICROS);
+    to.writeInstant(out, Epoch.START_SECOND + seconds, (int) (micros - seconds * MICROS) * 1000);
+  }
+
+  private static BadValue infinite(long sign, ColumnType to) {
+    return BadValue.of(sign > 0 ? "infinity" : "-infinity", to);
+  }
+
+  /** Writes a time of day as PostgreSQL prints it, up to 24:00:00. */
+  @SuppressWarnings("UnusedVariable")
+  static void time(byte[] bytes, int at, int length, ColumnType to, Bytes out) {
+    long micros = BigEndian.getLong(bytes, at);
+    String text =
+        micros == DAY * MICROS
+            ? "24:00:00"
+            : java.time.format.DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(micros * 1000));
+    to.write(out, text);
+  }
+}
