@@ -6,16 +6,19 @@ import static io.millrace.connectors.row.expression.Values.isNull;
 import com.google.common.base.Throwables;
 import com.google.re2j.Pattern;
 import dev.cel.common.Operator;
+import dev.cel.common.types.DefaultTypeProvider;
+import dev.cel.common.types.SimpleType;
+import dev.cel.common.types.TypeType;
+import dev.cel.common.values.CelValueConverter;
 import dev.cel.extensions.CelStringRuntimeLibrary;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelFunctionOverload;
-import dev.cel.runtime.CelRuntime;
-import dev.cel.runtime.CelRuntimeFactory;
 import dev.cel.runtime.CelStandardFunctions;
 import dev.cel.runtime.InternalCelFunctionBinding;
 import dev.cel.runtime.RuntimeEquality;
 import dev.cel.runtime.RuntimeHelpers;
+import dev.cel.runtime.TypeResolver;
 import io.millrace.connectors.row.expression.Numbers.Arithmetic;
 import io.millrace.connectors.row.type.BadValue;
 import java.math.BigDecimal;
@@ -42,14 +45,13 @@ final class Functions {
   /** Of one argument: an empty list for null. */
   static final String OR_EMPTY = "@or_empty";
 
-  private static final RuntimeEquality EQUALITY =
+  static final RuntimeEquality EQUALITY =
       RuntimeEquality.create(RuntimeHelpers.create(), Syntax.OPTIONS);
   private static final Functions ALL = new Functions();
 
   private final Set<String> names = new TreeSet<>();
   private final Map<String, List<CelFunctionBinding>> stock = new HashMap<>();
   private final Map<String, CelFunctionBinding> bindings = new HashMap<>();
-  private final CelRuntime runtime;
 
   private Functions() {
     CelStandardFunctions.newBuilder()
@@ -66,17 +68,20 @@ final class Functions {
             a instanceof String text && b instanceof Pattern pattern
                 ? pattern.matcher(text).find()
                 : matches.apply(new Object[] {a, b}));
+    TypeResolver types =
+        TypeResolver.create(
+            DefaultTypeProvider.getInstance(), CelValueConverter.getDefaultInstance());
+    unary(
+        "type",
+        a ->
+            types.resolveObjectType(
+                a instanceof BigDecimal ? 0.0 : a, TypeType.create(SimpleType.DYN)));
     unary(IS_TRUE, a -> isNull(a) ? false : a);
     unary(OR_EMPTY, a -> isNull(a) ? List.of() : a);
-    runtime =
-        CelRuntimeFactory.plannerRuntimeBuilder()
-            .setOptions(Syntax.OPTIONS)
-            .addFunctionBindings(bindings.values())
-            .build();
   }
 
-  static CelRuntime runtime() {
-    return ALL.runtime;
+  static Map<String, CelFunctionBinding> bindings() {
+    return ALL.bindings;
   }
 
   /** The functions that a user calls by name. */
@@ -110,7 +115,8 @@ final class Functions {
         overload instanceof InternalCelFunctionBinding named
             ? named.getFunctionName()
             : overload.getOverloadId();
-    if (!overload.isStrict() || overload.getArgTypes().isEmpty()) {
+    if (!overload.isStrict()) {
+      bindings.put(function, overload);
       return;
     }
     int arity = overload.getArgTypes().size();

@@ -56,7 +56,7 @@ final class Lowering {
   }
 
   private Program program(CelMutableExpr expr) throws CelEvaluationException {
-    return Functions.runtime().createProgram(CelMutableAst.of(expr, source).toParsedAst());
+    return Planner.plan(CelMutableAst.of(expr, source).toParsedAst());
   }
 
   private void lower(CelMutableExpr expr) throws CelEvaluationException {
@@ -64,7 +64,9 @@ final class Lowering {
       CelMutableComprehension loop = expr.comprehension();
       lower(loop.iterRange());
       wrap(loop.iterRange(), Functions.boundName(Functions.OR_EMPTY, 1));
+      lower(loop.loopCondition());
       lower(loop.loopStep());
+      lower(loop.result());
       return;
     }
     if (expr.getKind() == Kind.CALL) {
@@ -77,7 +79,7 @@ final class Lowering {
     }
     if ((expr.getKind() == Kind.CALL || expr.getKind() == Kind.LIST)
         && Syntax.children(expr).stream().allMatch(this::isConstant)) {
-      replace(expr, program(expr).eval(constants));
+      replace(expr, Values.toCel(program(expr).eval(constants)));
     }
   }
 
@@ -123,11 +125,7 @@ final class Lowering {
         && last.constant().getKind() == CelConstant.Kind.STRING_VALUE) {
       replace(last, Pattern.compile(last.constant().stringValue()));
     }
-    // A macro's accumulator is never null, and may hold an error that only CEL's own code expects.
-    boolean inMacro = isAccumulator(arguments.get(0));
-    expr.setCall(
-        CelMutableCall.create(
-            inMacro ? function : Functions.boundName(function, arguments.size()), arguments));
+    expr.setCall(CelMutableCall.create(Functions.boundName(function, arguments.size()), arguments));
   }
 
   private static boolean mayBeNull(CelMutableExpr expr) {

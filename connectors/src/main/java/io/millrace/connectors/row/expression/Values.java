@@ -1,9 +1,11 @@
 package io.millrace.connectors.row.expression;
 
 import dev.cel.common.values.CelByteString;
+import dev.cel.common.values.CelValueConverter;
 import dev.cel.common.values.NullValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,12 +22,22 @@ final class Values {
     return value instanceof NullValue;
   }
 
+  /** Whether CEL takes it as it is. Asked first, because a failed test for an interface is slow. */
+  static boolean isScalar(Object value) {
+    return value instanceof Boolean
+        || value instanceof Long
+        || value instanceof String
+        || value instanceof NullValue
+        || value instanceof Double
+        || value instanceof BigDecimal
+        || value instanceof Instant;
+  }
+
   static Object toCel(@Nullable Object value) {
     if (value == null) {
       return NULL;
     }
-    // These come first because a failed test for an interface is slow.
-    if (value instanceof Long || value instanceof String) {
+    if (isScalar(value)) {
       return value;
     }
     if (value instanceof List<?> list) {
@@ -38,12 +50,14 @@ final class Values {
       map.forEach((key, element) -> copy.put(key, toCel(element)));
       return copy;
     }
-    return value instanceof BigInteger whole ? new BigDecimal(whole) : value;
+    return value instanceof BigInteger whole
+        ? new BigDecimal(whole)
+        : CelValueConverter.getDefaultInstance().toRuntimeValue(value);
   }
 
   static @Nullable Object fromCel(Object value) {
-    if (value instanceof Boolean) {
-      return value;
+    if (isScalar(value)) {
+      return isNull(value) ? null : value;
     }
     if (value instanceof CelByteString bytes) {
       return bytes.toByteArray();
@@ -53,6 +67,6 @@ final class Values {
       list.forEach(element -> copy.add(fromCel(element)));
       return copy;
     }
-    return isNull(value) ? null : value;
+    return value;
   }
 }

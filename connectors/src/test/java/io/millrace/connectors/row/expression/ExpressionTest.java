@@ -82,6 +82,9 @@ class ExpressionTest {
         "tags.exists(t, t.startsWith('r')) && !tags.all(t, t.endsWith('e'))",
         "tags.exists_one(name, name == 'red') && name == 'alice'",
         "tags.filter(t, t.contains('l')).map(t, t + '!') == ['blue!']",
+        "[5, 0].exists(n, 10 / (action - n) == 2) && [[1], [2]].all(l, l.all(n, n < action))",
+        "[{'k': size(name)}].map(m, m.k) == [5] && size(tags + tags) == 6",
+        "type(amount) == double && type(name) == string && type(tags) == list",
         "type == 'Group' && namespace == 'top'",
         "{'alice': 1}[name] == 1 && name in {'alice': 1}",
         "action == 5 || 1 / (action - 5) > 0"
