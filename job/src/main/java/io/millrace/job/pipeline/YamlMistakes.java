@@ -11,25 +11,37 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
  * password, so they are never passed on, not even as a cause.
  */
 final class YamlMistakes {
+  private static final char NO_BREAK_SPACE = '\u00A0';
+
   private YamlMistakes() {}
 
   static PipelineError explain(String file, String text, YamlEngineException failure) {
     if (failure instanceof ReaderException unreadable) {
-      long breaks =
-          text.codePoints().limit(unreadable.getPosition()).filter(c -> c == '\n').count();
       return new PipelineError(
           file,
-          (int) breaks + 1,
+          lineAt(text, unreadable.getPosition()),
           "there is a control character here. Remove it, and save the file as UTF-8.");
     }
     if (!(failure instanceof MarkedYamlEngineException marked)) {
       return new PipelineError(file, "it is not YAML 1.2. Give the path of a pipeline file.");
     }
+    int odd = text.indexOf(NO_BREAK_SPACE);
+    int oddLine = odd < 0 ? 0 : lineAt(text, text.codePointCount(0, odd));
     String said = marked.getContext() + " " + marked.getProblem();
     // For what was left open, the place where the parser gave up is of no use.
     boolean open = said.matches("(?s).*(simple key|quoted scalar|flow (mapping|sequence)).*");
     Optional<Mark> mark = open ? marked.getContextMark() : marked.getProblemMark();
-    return new PipelineError(file, YamlDocument.line(mark), advice(said));
+    int line = YamlDocument.line(mark);
+    // The parser notices one on its line, or on the next.
+    if (oddLine > 0 && (oddLine == line || oddLine == line - 1)) {
+      return new PipelineError(
+          file, oddLine, "there is a no-break space here. Type a plain space.");
+    }
+    return new PipelineError(file, line, advice(said));
+  }
+
+  private static int lineAt(String text, int codePoint) {
+    return 1 + (int) text.codePoints().limit(codePoint).filter(c -> c == '\n').count();
   }
 
   private static String advice(String said) {

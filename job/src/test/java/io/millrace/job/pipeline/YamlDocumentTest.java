@@ -62,6 +62,8 @@ class YamlDocumentTest extends PipelineFiles {
   void explainsBrokenYamlAtItsLine() {
     assertThat(mistake(FILE.replace("    filter", "\tfilter")))
         .isEqualTo("pipeline.yaml:8: YAML does not allow a tab here. Use spaces.");
+    assertThat(mistake(FILE.replace("name: ", "name:\u00A0")))
+        .startsWith("pipeline.yaml:1: there is a no-break space");
     assertThat(mistake(table("filter:n", "exclude: a")))
         .startsWith("pipeline.yaml:7: this line is not `key: value`.");
     assertThat(mistake(table("filter: 'n", "exclude: a"))).startsWith("pipeline.yaml:7: a quote");
