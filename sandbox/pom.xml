@@ -75,6 +75,13 @@
       <version>1.10</version>
     </dependency>
     <dependency>
+      <!-- The compiler warns unless it can read the PostgreSQL driver's annotations. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.42.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
@@ -83,10 +90,38 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../examples</directory>
+        <targetPath>io/millrace/sandbox/demo</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <!-- Stock Flink CDC needs an older flink-shaded-guava beside Flink's. Only the baseline gets it. -->
+            <id>baseline-guava</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-shaded-guava</artifactId>
+                  <version>31.1-jre-17.0</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.outputDirectory}/io/millrace/sandbox/bench/stock</outputDirectory>
+            </configuration>
+          </execution>
           <!-- The libraries on the class path of ./millrace. No one scope names them all. -->
           <execution>
             <id>provided-class-path</id>

@@ -16,6 +16,11 @@ public final class SharedSandbox {
 
   private SharedSandbox() {}
 
+  /** All three, without starting any. */
+  public static Sandbox sandbox() {
+    return SANDBOX;
+  }
+
   public static PostgresServer postgres() {
     return started(SANDBOX.postgres());
   }

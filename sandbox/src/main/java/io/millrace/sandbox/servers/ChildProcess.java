@@ -142,9 +142,12 @@ public final class ChildProcess implements AutoCloseable {
     kill();
   }
 
-  void feed(InputStream input) throws IOException {
+  /** Writes to the process's standard input, and closes it. */
+  public void feed(InputStream input) {
     try (var stdin = process.getOutputStream()) {
       input.transferTo(stdin);
+    } catch (IOException e) {
+      throw failure("did not take its input (" + e.getMessage() + ")");
     }
   }
 

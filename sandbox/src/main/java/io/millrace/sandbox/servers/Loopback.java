@@ -2,6 +2,7 @@ package io.millrace.sandbox.servers;
 
 import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Set;
@@ -35,7 +36,7 @@ public final class Loopback {
 
   private static boolean isFree(int port) {
     try (var socket = new ServerSocket()) {
-      socket.bind(new InetSocketAddress(HOST, port));
+      socket.bind(new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port));
       return true;
     } catch (IOException e) {
       return false;

@@ -7,8 +7,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
 /** The three servers, with their data under one folder. None runs until it is started. */
@@ -73,17 +71,6 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private static void inParallel(List<Server> servers, Consumer<Server> action) {
-    try {
-      CompletableFuture.allOf(
-              servers.stream()
-                  .map(
-                      server ->
-                          CompletableFuture.runAsync(
-                              () -> action.accept(server), task -> new Thread(task).start()))
-                  .toArray(CompletableFuture<?>[]::new))
-          .join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    SideBySide.run(servers.stream().<Runnable>map(server -> () -> action.accept(server)).toList());
   }
 }

@@ -1,5 +1,7 @@
 package io.millrace.sandbox.servers;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.sandbox.servers.ChildProcess.Signal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -7,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A server that keeps its port and its data however often it is stopped, killed and started. */
@@ -18,7 +21,7 @@ public abstract sealed class Server implements AutoCloseable
   final Path dir;
   final int port = Loopback.freePort();
   private final Signal stopSignal;
-  private @Nullable ChildProcess process;
+  private volatile @Nullable ChildProcess process;
 
   Server(Path dir, Signal stopSignal) {
     this.dir = dir.toAbsolutePath();
@@ -76,6 +79,11 @@ public abstract sealed class Server implements AutoCloseable
   public final synchronized void restart() {
     stop();
     start();
+  }
+
+  /** Polls until a condition holds, and fails if the server ends or the time is up first. */
+  public final void await(String goal, Duration limit, Duration interval, BooleanSupplier reached) {
+    requireNonNull(process, "never started").await(goal, limit, interval, reached);
   }
 
   @Override

@@ -1,0 +1,45 @@
+package io.millrace.sandbox.bench.method;
+
+import io.millrace.sandbox.servers.Sandbox;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+
+/**
+ * What all the workloads of one benchmark share.
+ *
+ * @param scratch holds the tools' files and state
+ * @param logs holds what the tools print
+ */
+public record Bench(Sandbox sandbox, Path scratch, Path logs, double scale, int runs) {
+  /** How long a tool may take over one input. */
+  public static final Duration PATIENCE = Duration.ofMinutes(30);
+
+  public long scaled(long full) {
+    return Math.max(1, Math.round(full * scale));
+  }
+
+  /** The values of as many runs as were asked for. */
+  public List<Double> repeat(DoubleSupplier run) {
+    return DoubleStream.generate(run).limit(runs).boxed().toList();
+  }
+
+  public Path newFolder(String name) {
+    try {
+      return Files.createDirectories(scratch.resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static double secondsOf(Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e9;
+  }
+}

@@ -1,0 +1,30 @@
+package io.millrace.sandbox.bench.postgres;
+
+import static io.millrace.sandbox.bench.method.Contender.PEER;
+import static io.millrace.sandbox.bench.method.Contender.STOCK;
+
+import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.Workload;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The PostgreSQL workloads, sized so that a run takes ten seconds or more on two cores. */
+public final class PostgresWorkloads {
+  private PostgresWorkloads() {}
+
+  public static List<Workload> all() {
+    Map<Long, Source> loaded = new HashMap<>();
+    Map<Contender, Integer> large = Map.of(PEER, 50, STOCK, 15);
+    return List.of(
+        new Load("load", Layout.MIRROR, 20_000_000, Map.of(STOCK, 6), loaded),
+        new Load("load-paths", Layout.PATHS, 20_000_000, Map.of(STOCK, 6), loaded),
+        new CatchUp("catch-up", Layout.MIRROR, 1_000, 6_000_000, large),
+        new CatchUp("catch-up-paths", Layout.PATHS, 1_000, 6_000_000, large),
+        new CatchUp("catch-up-small", Layout.MIRROR, 1, 2_500_000, Map.of(STOCK, 25)),
+        new CommitDelay("delay", "1s", List.of(Contender.MILLRACE, PEER)),
+        new CommitDelay("delay-250ms", "250ms", List.of(Contender.MILLRACE)),
+        new Transfer(),
+        new FirstRow());
+  }
+}

@@ -1,0 +1,69 @@
+package io.millrace.sandbox.bench.postgres;
+
+import io.millrace.sandbox.bench.method.Bench;
+import io.millrace.sandbox.bench.method.Contender;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/** A tool that runs by itself: it loads the source, and then follows it. */
+abstract class Replicator extends Follower {
+  static final Duration POLL = Duration.ofMillis(50);
+
+  Replicator(String tool, Bench bench, Source source, Layout layout) {
+    super(tool, bench, source, layout);
+  }
+
+  static Replicator of(Contender contender, Bench bench, Source source, Layout layout) {
+    return switch (contender) {
+      case MILLRACE -> new MillraceCopy(bench, source, layout, "1s");
+      case PEER -> new MaterializedCopy(bench, source, layout);
+      case STOCK -> new StockCopy(bench, source, layout);
+      case LIMIT -> throw new IllegalArgumentException("The limit is not a tool that runs");
+    };
+  }
+
+  /** Starts the tool, or resumes it. */
+  abstract void start();
+
+  abstract void stop();
+
+  /** Polls until a condition holds, and fails if the tool dies first. */
+  abstract void await(String goal, BooleanSupplier reached);
+
+  void awaitCaughtUp() {
+    awaitTail();
+  }
+
+  /** Neither query reads more than the parts' counts and the granules at the end of the table. */
+  final void awaitTail() {
+    String stored =
+        "select sum(rows) from parts where active and database = '%s' and table = 'events'"
+            .formatted(target.name());
+    String tail = "select uniqExact(id) from events where id > " + (source.lastId() - Source.TAIL);
+    await(
+        "copying every event",
+        () ->
+            system().number(stored) >= source.events()
+                && target.number("exists table events") == 1
+                && target.number(tail) == Source.TAIL);
+  }
+
+  @Override
+  final void run() {
+    start();
+    awaitCaughtUp();
+  }
+
+  /** Leaves the tool running, past its load and reading the WAL. */
+  final void follow() {
+    run();
+    source.addTail();
+    awaitCaughtUp();
+  }
+
+  @Override
+  final void stopAtEndOfWal() {
+    follow();
+    stop();
+  }
+}

@@ -1,0 +1,134 @@
+package io.millrace.sandbox.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.sandbox.gitlab.Checksum;
+import io.millrace.sandbox.gitlab.GitLab;
+import io.millrace.sandbox.launch.MillraceProcess;
+import io.millrace.sandbox.servers.ClickHouseDatabase;
+import io.millrace.sandbox.servers.PostgresDatabase;
+import io.millrace.sandbox.servers.Resources;
+import io.millrace.sandbox.servers.Sandbox;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.commons.io.input.Tailer;
+import org.apache.commons.io.input.TailerListenerAdapter;
+
+/** Loads GitLab's events with their paths, and follows a group into another organisation. */
+final class GitLabDemo {
+  private static final int GROUPS = 500;
+  private static final int PROJECTS = 5_000;
+  private static final int EVENTS = 500_000;
+  private static final int NEW_PARENT = 2;
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private final Sandbox sandbox;
+  private final Path dir;
+  private final PrintStream out;
+  private final ClickHouseDatabase target;
+
+  GitLabDemo(Sandbox sandbox, Path dir, PrintStream out) {
+    this.sandbox = sandbox;
+    this.dir = dir;
+    this.out = out;
+    this.target = sandbox.clickHouse().database("analytics");
+  }
+
+  /** Returns whether ClickHouse ended up equal to PostgreSQL. */
+  boolean play() throws IOException {
+    out.println("Starting PostgreSQL and ClickHouse.");
+    Sandbox.start(List.of(sandbox.postgres(), sandbox.clickHouse()));
+    out.printf("Making up %,d groups, %,d projects and %,d events.%n", GROUPS, PROJECTS, EVENTS);
+    GitLab gitLab = GitLab.create(sandbox.postgres().database(), GROUPS, PROJECTS);
+    gitLab.addEvents(EVENTS);
+
+    out.printf("%n$ millrace run examples/gitlab.yaml --state-dir state --parallelism 2%n");
+    Path pipeline =
+        Files.writeString(dir.resolve("gitlab.yaml"), Resources.text(getClass(), "gitlab.yaml"));
+    Path log = Files.createFile(dir.resolve("millrace.log"));
+    try (var job = new MillraceProcess(pipeline, sandbox.env(), dir.resolve("state"), log)) {
+      Tailer progress = echo(log);
+      try (progress) {
+        job.awaitCaughtUp(PATIENCE);
+      }
+      transferBusiestGroup(gitLab, job);
+      return compare(gitLab.database());
+    }
+  }
+
+  private Tailer echo(Path log) {
+    return Tailer.builder()
+        .setPath(log)
+        .setCharset(UTF_8)
+        .setDelayDuration(Duration.ofMillis(50))
+        .setTailerListener(
+            new TailerListenerAdapter() {
+              @Override
+              public void handle(String line) {
+                out.println("  " + line);
+              }
+            })
+        .get();
+  }
+
+  private void transferBusiestGroup(GitLab gitLab, MillraceProcess job) {
+    long group =
+        gitLab
+            .database()
+            .number(
+                """
+                select traversal_ids[2] from namespaces
+                where organization_id = 1 and cardinality(traversal_ids) > 2
+                group by 1 order by count(*) desc, 1 limit 1
+                """);
+    show(group);
+    out.printf("%nTransferring group %s to organisation %s, in PostgreSQL.%n", group, NEW_PARENT);
+    gitLab.transfer(group, NEW_PARENT);
+    long start = System.nanoTime();
+    job.awaitCaughtUp(PATIENCE);
+    out.printf("ClickHouse caught up in %.1f s.%n", (System.nanoTime() - start) / 1e9);
+    show(group);
+  }
+
+  private void show(long group) {
+    String path = target.value("select path from namespace_paths final where id = " + group);
+    String events = "from events final where startsWith(path, '" + path + "')";
+    out.printf(
+        "%nClickHouse has %,d events under group %s, whose path is %s%n",
+        target.number("select count() " + events), group, path);
+    String line = "  %6s  %-10s  %-12s  %s%n";
+    out.printf(line, "id", "created", "target", "path");
+    String first =
+        "select id, toDate(created_at), target_type, path " + events + " order by id limit 5";
+    target.rows(first).forEach(row -> out.printf(line, row.toArray()));
+  }
+
+  private boolean compare(PostgresDatabase source) {
+    out.printf("%nChecking ClickHouse against the same joins in PostgreSQL.%n");
+    List<String> project = List.of("id", "name", "project_namespace_id");
+    return !List.of(
+            isEqual("events", source, "events_with_paths", Checksum.EVENT_WITH_PATH),
+            isEqual("projects", source, "projects", project),
+            isEqual("namespace_paths", source, "namespace_paths", Checksum.PATH),
+            isEqual("project_paths", source, "project_paths", Checksum.PATH))
+        .contains(false);
+  }
+
+  private boolean isEqual(
+      String table, PostgresDatabase source, String view, List<String> columns) {
+    Checksum copied = Checksum.of(target, table + " final", columns);
+    Checksum right = Checksum.of(source, view, columns);
+    boolean equal = copied.equals(right);
+    out.printf(
+        "  %-16s %s%n",
+        table,
+        equal
+            ? "equal, %,d rows".formatted(right.rows())
+            : "DIFFERENT: ClickHouse has %s, PostgreSQL has %s".formatted(copied, right));
+    return equal;
+  }
+}

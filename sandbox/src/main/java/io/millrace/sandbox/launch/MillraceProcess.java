@@ -1,0 +1,60 @@
+package io.millrace.sandbox.launch;
+
+import io.millrace.sandbox.servers.ChildProcess;
+import io.millrace.sandbox.servers.ChildProcess.Signal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** One {@code millrace run}, at parallelism 2 and otherwise with its defaults. */
+public final class MillraceProcess implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(10);
+
+  private final Path pipeline;
+  private final Map<String, String> env;
+  private final ChildProcess job;
+
+  /** Starts the job, which resumes if the state folder has been used before. */
+  public MillraceProcess(Path pipeline, Map<String, String> env, Path stateDir, Path log) {
+    this.pipeline = pipeline;
+    this.env = Map.copyOf(env);
+    List<String> options = new ArrayList<>(Jvm.forJob());
+    options.addAll(Jvm.fromUser());
+    job = start(options, log, "run", "--state-dir", stateDir.toString(), "--parallelism", "2");
+  }
+
+  public ChildProcess process() {
+    return job;
+  }
+
+  /** Does what {@code millrace wait} does, but fails as soon as the job has ended. */
+  public void awaitCaughtUp(Duration limit) {
+    Path log = job.log().resolveSibling("wait-" + job.log().getFileName());
+    try (ChildProcess waiting =
+        start(Jvm.forShortCommand(), log, "wait", "--timeout", limit.toSeconds() + "s")) {
+      job.await("catching up", limit, POLL, () -> !waiting.isAlive());
+      waiting.awaitSuccess();
+    }
+  }
+
+  /** Stops the job with a savepoint. */
+  public void stop() {
+    job.stop(Signal.TERM);
+    job.awaitSuccess();
+  }
+
+  @Override
+  public void close() {
+    job.close();
+  }
+
+  private ChildProcess start(List<String> options, Path log, String name, String... flags) {
+    ProcessBuilder command = ChildProcess.java(options);
+    command.command().addAll(List.of("io.millrace.sandbox.Main", name, pipeline.toString()));
+    command.command().addAll(List.of(flags));
+    command.environment().putAll(env);
+    return ChildProcess.start("millrace " + name, command, log);
+  }
+}

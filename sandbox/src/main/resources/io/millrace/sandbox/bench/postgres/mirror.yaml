@@ -1,0 +1,2 @@
+tables:
+  events: {postgres: public.events}
