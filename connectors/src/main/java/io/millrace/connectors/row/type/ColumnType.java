@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * exactly, or throws {@link BadValue}: whatever a codec wrote, ClickHouse accepts.
  */
 public abstract class ColumnType {
+  /** Reading a longer number takes time that grows with the square of its length. */
+  private static final int LONGEST_NUMBER = 1000;
+
   private final String name;
 
   ColumnType(String name) {
@@ -33,6 +37,11 @@ public abstract class ColumnType {
   public abstract @Nullable Object read(byte[] row, int at);
 
   public abstract ColumnVector newVector();
+
+  /** Writes a value that only fills a place, as in a tombstone: zero, empty or NULL. */
+  public void writeBlank(Bytes out) {
+    writeNull(out);
+  }
 
   public void writeNull(Bytes out) {
     throw new BadValue("NULL does not fit " + name);
@@ -73,14 +82,30 @@ public abstract class ColumnType {
 
   /** Writes the value that a text spells. Unless a type knows better, that is a number. */
   void parse(Bytes out, String text) {
-    writeDecimal(out, new BigDecimal(text));
+    writeDecimal(out, number(text));
+  }
+
+  /** The number that a text spells, on its way to this type. */
+  public final BigDecimal number(String text) {
+    if (text.length() > LONGEST_NUMBER) {
+      throw BadValue.of(text, this);
+    }
+    try {
+      return new BigDecimal(text);
+    } catch (NumberFormatException e) {
+      throw BadValue.of(text, this);
+    }
+  }
+
+  void writeMap(Bytes out, Map<?, ?> values) {
+    throw BadValue.of(values, this);
   }
 
   void writeList(Bytes out, List<?> values) {
     throw BadValue.of(values, this);
   }
 
-  /** Writes null, a Boolean, a Number, a String, a byte[], an Instant or a List of them. */
+  /** Writes null, a Boolean, a Number, a String, a byte[], an Instant or a List or Map of them. */
   public void write(Bytes out, @Nullable Object value) {
     if (value == null) {
       writeNull(out);
@@ -100,6 +125,8 @@ public abstract class ColumnType {
       writeInstant(out, time.getEpochSecond(), time.getNano());
     } else if (value instanceof List<?> values) {
       writeList(out, values);
+    } else if (value instanceof Map<?, ?> values) {
+      writeMap(out, values);
     } else {
       throw BadValue.of(value, this);
     }

@@ -13,6 +13,12 @@ public final class ColumnTypes {
       plain(IntegerType.signed(bits));
       plain(IntegerType.unsigned(bits));
     }
+    for (int bits : new int[] {128, 256}) {
+      plain(WideIntegerType.signed(bits));
+      plain(WideIntegerType.unsigned(bits));
+    }
+    plain(new Ipv4Type());
+    plain(new Ipv6Type());
     plain(new FloatType(32));
     plain(new FloatType(64));
     plain(new BoolType());
@@ -30,10 +36,15 @@ public final class ColumnTypes {
             (family, digits) ->
                 FAMILIES.put(
                     family, name -> new DecimalType(digits, name.taking(1, 1).number(0, 0))));
-    FAMILIES.put("Nullable", name -> new NullableType(name.taking(1, 1).type(0)));
+    FAMILIES.put("FixedString", name -> new FixedStringType(name.taking(1, 1).number(0, 0)));
+    FAMILIES.put("Enum", EnumType::narrowest);
+    FAMILIES.put("Enum8", name -> EnumType.of(8, name));
+    FAMILIES.put("Enum16", name -> EnumType.of(16, name));
+    FAMILIES.put("Nullable", ColumnTypes::nullable);
+    FAMILIES.put("LowCardinality", ColumnTypes::lowCardinality);
     FAMILIES.put("Array", name -> new ArrayType(name.taking(1, 1).type(0)));
-    // ClickHouse builds the dictionary when it reads the block.
-    FAMILIES.put("LowCardinality", name -> name.taking(1, 1).type(0));
+    FAMILIES.put("Map", name -> new MapType(name.taking(2, 2).type(0), name.type(1)));
+    FAMILIES.put("Tuple", TupleType::of);
   }
 
   private ColumnTypes() {}
@@ -45,6 +56,28 @@ public final class ColumnTypes {
           name.taking(0, 0);
           return type;
         });
+  }
+
+  private static ColumnType nullable(TypeName name) {
+    if (TypeName.split(name.taking(1, 1).arguments().get(0)).family().equals("LowCardinality")) {
+      throw new IllegalArgumentException(
+          "LowCardinality cannot be inside Nullable. Write LowCardinality(Nullable(String))");
+    }
+    return new NullableType(name.type(0));
+  }
+
+  /** The codec is the inner type's: ClickHouse builds the dictionary when it reads the block. */
+  private static ColumnType lowCardinality(TypeName name) {
+    ColumnType inner = name.taking(1, 1).type(0);
+    ColumnType values = inner.notNull();
+    if (name.arguments().get(0).contains("LowCardinality")
+        || !(values instanceof StringType
+            || values instanceof FixedStringType
+            || values instanceof UuidType)) {
+      throw new IllegalArgumentException(
+          "LowCardinality takes a String, FixedString or UUID, which may be Nullable");
+    }
+    return inner;
   }
 
   /**

@@ -37,24 +37,30 @@ public final class DecimalType extends FixedWidthType {
     return value.setScale(scale, RoundingMode.UNNECESSARY).unscaledValue();
   }
 
+  public int scale() {
+    return scale;
+  }
+
   @Override
   public Object read(byte[] row, int at) {
-    byte[] bigEndian = new byte[width];
-    for (int i = 0; i < width; i++) {
-      bigEndian[i] = row[at + width - 1 - i];
-    }
-    return new BigDecimal(new BigInteger(bigEndian), scale);
+    return new BigDecimal(readWide(row, at), scale);
   }
 
   @Override
   public void writeDecimal(Bytes out, BigDecimal value) {
-    BigInteger digits = unscale(value, precision, scale, this);
-    if (width <= 8) {
-      out.putSized(digits.longValue(), width);
+    putWide(out, unscale(value, precision, scale, this));
+  }
+
+  @Override
+  public void writeText(Bytes out, byte[] text, int from, int length) {
+    long digits = PlainNumber.scaled(text, from, length, scale);
+    if (digits == PlainNumber.OTHER || !PlainNumber.fits(digits, precision)) {
+      super.writeText(out, text, from, length);
       return;
     }
-    for (int bit = 0; bit < width * 8; bit += 64) {
-      out.putLong(digits.shiftRight(bit).longValue());
+    out.putSized(digits, Math.min(width, 8));
+    for (int filled = 8; filled < width; filled += 8) {
+      out.putLong(digits >> 63);
     }
   }
 }

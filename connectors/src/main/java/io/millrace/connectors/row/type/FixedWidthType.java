@@ -1,5 +1,7 @@
 package io.millrace.connectors.row.type;
 
+import java.math.BigInteger;
+
 /** A type whose values all take the same number of bytes. */
 abstract class FixedWidthType extends ColumnType {
   final int width;
@@ -15,8 +17,30 @@ abstract class FixedWidthType extends ColumnType {
   }
 
   @Override
+  public void writeBlank(Bytes out) {
+    out.putZeros(width);
+  }
+
+  /** Reads a value as a signed number of any width. */
+  final BigInteger readWide(byte[] row, int at) {
+    byte[] bigEndian = new byte[width];
+    for (int i = 0; i < width; i++) {
+      bigEndian[i] = row[at + width - 1 - i];
+    }
+    return new BigInteger(bigEndian);
+  }
+
+  final void putWide(Bytes out, BigInteger value) {
+    for (int bit = 0; bit < width * 8; bit += 64) {
+      out.putSized(value.shiftRight(bit).longValue(), Math.min(width, 8));
+    }
+  }
+
+  @Override
   public ColumnVector newVector() {
-    return new Vector(new byte[width]);
+    Bytes blank = new Bytes(width);
+    writeBlank(blank);
+    return new Vector(blank.toArray());
   }
 
   /** Values end to end. */

@@ -1,5 +1,6 @@
 package io.millrace.connectors.row.type;
 
+import ch.randelshofer.fastdoubleparser.JsonDoubleParser;
 import java.math.BigDecimal;
 
 /** Float32 and Float64. A value is rounded to the nearest float, but never to infinity. */
@@ -38,6 +39,25 @@ public final class FloatType extends FixedWidthType {
       throw BadValue.of(value, this);
     }
     writeDouble(out, nearest);
+  }
+
+  @Override
+  public void writeText(Bytes out, byte[] text, int from, int length) {
+    double nearest = nearest(text, from, length);
+    if (Double.isFinite(nearest)) {
+      writeDouble(out, nearest);
+    } else {
+      super.writeText(out, text, from, length);
+    }
+  }
+
+  /** Returns NaN unless the text is a number as JSON writes it. */
+  private static double nearest(byte[] text, int from, int length) {
+    try {
+      return JsonDoubleParser.parseDouble(text, from, length);
+    } catch (NumberFormatException e) {
+      return Double.NaN;
+    }
   }
 
   @Override

@@ -55,6 +55,16 @@ public final class IntegerType extends FixedWidthType {
   }
 
   @Override
+  public void writeText(Bytes out, byte[] text, int from, int length) {
+    long value = PlainNumber.scaled(text, from, length, 0);
+    if (value == PlainNumber.OTHER) {
+      super.writeText(out, text, from, length);
+    } else {
+      writeLong(out, value);
+    }
+  }
+
+  @Override
   public void writeBoolean(Bytes out, boolean value) {
     writeLong(out, value ? 1 : 0);
   }

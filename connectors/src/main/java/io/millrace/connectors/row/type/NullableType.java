@@ -9,7 +9,7 @@ public final class NullableType extends ColumnType {
 
   NullableType(ColumnType inner) {
     super("Nullable(" + inner.name() + ")");
-    if (inner instanceof NullableType || inner instanceof ArrayType) {
+    if (!(inner instanceof FixedWidthType || inner instanceof StringType)) {
       throw new IllegalArgumentException(inner.name() + " cannot be inside Nullable");
     }
     this.inner = inner;
@@ -76,14 +76,17 @@ public final class NullableType extends ColumnType {
     return new ColumnVector() {
       private final Bytes nulls = new Bytes(0);
       private final ColumnVector values = inner.newVector();
+      private byte[] isNull = new byte[0];
 
       @Override
       public void append(byte[] rows, int[] cursors, byte[] absent, int count) {
-        byte[] isNull = new byte[count];
+        if (isNull.length < count) {
+          isNull = new byte[count];
+        }
         for (int i = 0; i < count; i++) {
           isNull[i] = absent[i] == 0 ? rows[cursors[i]++] : 1;
         }
-        nulls.put(isNull);
+        nulls.put(isNull, 0, count);
         values.append(rows, cursors, isNull, count);
       }
 

@@ -26,6 +26,11 @@ public final class StringType extends ColumnType {
   }
 
   @Override
+  public void writeBlank(Bytes out) {
+    out.putByte(0);
+  }
+
+  @Override
   public void writeText(Bytes out, byte[] text, int from, int length) {
     out.putString(text, from, length);
   }

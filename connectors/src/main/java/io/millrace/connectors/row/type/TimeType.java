@@ -1,17 +1,16 @@
 package io.millrace.connectors.row.type;
 
 import java.math.BigInteger;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
@@ -35,7 +34,6 @@ public final class TimeType extends FixedWidthType {
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .appendPattern("[ ][XXX][X]")
           .optionalEnd()
-          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
 
@@ -81,11 +79,18 @@ public final class TimeType extends FixedWidthType {
   }
 
   private static ZoneId zoneOf(@Nullable String name) {
-    try {
-      return name == null ? ZoneOffset.UTC : ZoneId.of(name);
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException("'" + name + "' is not a time zone", e);
+    if (name == null || name.equals("UTC")) {
+      return ZoneOffset.UTC;
     }
+    if (!ZoneId.getAvailableZoneIds().contains(name)) {
+      throw new IllegalArgumentException("'" + name + "' is not a time zone, as 'Europe/Paris' is");
+    }
+    return ZoneId.of(name);
+  }
+
+  /** The least step between two values. */
+  public Duration tick() {
+    return secondsPerTick > 1 ? Duration.ofSeconds(secondsPerTick) : Duration.ofNanos(nanosPerTick);
   }
 
   @Override
@@ -116,11 +121,31 @@ public final class TimeType extends FixedWidthType {
     out.putSized(ticks, width);
   }
 
-  /** Reads ISO-8601. A time without an offset is in the type's zone, or else in UTC. */
+  /** Reads ISO-8601. */
+  @Override
+  public void writeText(Bytes out, byte[] text, int from, int length) {
+    if (!IsoTime.write(this, out, text, from, from + length)) {
+      super.writeText(out, text, from, length);
+    }
+  }
+
   @Override
   void parse(Bytes out, String text) {
-    TemporalAccessor parsed = ISO.parse(text);
+    writeParsed(out, ISO.parse(text));
+  }
+
+  /**
+   * Writes a date, with or without a time. One without an offset is in the type's zone, or else in
+   * UTC.
+   */
+  public void writeParsed(Bytes out, TemporalAccessor parsed) {
     ZoneId given = parsed.query(TemporalQueries.zone());
-    write(out, LocalDateTime.from(parsed).atZone(given == null ? zone : given).toInstant());
+    LocalTime time = parsed.query(TemporalQueries.localTime());
+    LocalDateTime local = LocalDate.from(parsed).atTime(time == null ? LocalTime.MIDNIGHT : time);
+    write(out, local.atZone(given == null ? zone : given).toInstant());
+  }
+
+  boolean isInUtc() {
+    return zone.equals(ZoneOffset.UTC);
   }
 }
