@@ -24,6 +24,7 @@ final class GitLabDemo {
   private static final int PROJECTS = 5_000;
   private static final int EVENTS = 500_000;
   private static final int NEW_PARENT = 2;
+  private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final Sandbox sandbox;
@@ -64,7 +65,7 @@ final class GitLabDemo {
     return Tailer.builder()
         .setPath(log)
         .setCharset(UTF_8)
-        .setDelayDuration(Duration.ofMillis(50))
+        .setDelayDuration(POLL)
         .setTailerListener(
             new TailerListenerAdapter() {
               @Override
@@ -85,26 +86,40 @@ final class GitLabDemo {
                 where organization_id = 1 and cardinality(traversal_ids) > 2
                 group by 1 order by count(*) desc, 1 limit 1
                 """);
-    show(group);
+    long events = show(group);
     out.printf("%nTransferring group %s to organisation %s, in PostgreSQL.%n", group, NEW_PARENT);
+    String newPath = "%1$s/%1$s/%2$s/".formatted(NEW_PARENT, group);
     gitLab.transfer(group, NEW_PARENT);
     long start = System.nanoTime();
+    job.process()
+        .await(
+            "moving the events",
+            PATIENCE,
+            POLL,
+            () -> target.number("select count() " + under(newPath)) == events);
+    out.printf(
+        "All its events had their new paths %.1f s later.%n", (System.nanoTime() - start) / 1e9);
     job.awaitCaughtUp(PATIENCE);
-    out.printf("ClickHouse caught up in %.1f s.%n", (System.nanoTime() - start) / 1e9);
     show(group);
   }
 
-  private void show(long group) {
+  private static String under(String path) {
+    return "from events final where startsWith(path, '" + path + "')";
+  }
+
+  /** Prints a group's first events, and returns how many it has. */
+  private long show(long group) {
     String path = target.value("select path from namespace_paths final where id = " + group);
-    String events = "from events final where startsWith(path, '" + path + "')";
+    String events = under(path);
+    long count = target.number("select count() " + events);
     out.printf(
-        "%nClickHouse has %,d events under group %s, whose path is %s%n",
-        target.number("select count() " + events), group, path);
+        "%nClickHouse has %,d events under group %s, whose path is %s%n", count, group, path);
     String line = "  %6s  %-10s  %-12s  %s%n";
     out.printf(line, "id", "created", "target", "path");
     String first =
         "select id, toDate(created_at), target_type, path " + events + " order by id limit 5";
     target.rows(first).forEach(row -> out.printf(line, row.toArray()));
+    return count;
   }
 
   private boolean compare(PostgresDatabase source) {

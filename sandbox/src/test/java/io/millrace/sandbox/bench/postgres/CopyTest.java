@@ -33,9 +33,10 @@ class CopyTest {
   @Test
   void everyUpdateAndDeleteOfABacklogFindsItsRows(@TempDir Path dir) {
     try (var source = new Source(new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1), 0, 0)) {
-      source.database().execute("select pg_create_logical_replication_slot('counted', 'pgoutput')");
       source.database().execute("create publication counted for table events");
+      source.database().execute("select pg_create_logical_replication_slot('counted', 'pgoutput')");
       source.database().execute("call write_backlog(7, 3)");
+      source.database().execute("checkpoint");
 
       assertThat(
               source
