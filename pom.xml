@@ -96,7 +96,7 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- Flink comes first on every class path: Flink CDC carries older copies of some of its classes. -->
+    <!-- What a Flink cluster provides. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
@@ -141,6 +141,13 @@
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- The compiler warns unless it can read the PostgreSQL driver's annotations. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.42.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -287,7 +294,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <!-- An execution of its own, so that classes left by a quick build cannot skip the checks. -->
+                <!-- Always compiles, so that classes left by a quick or a failed build cannot skip the checks. -->
                 <id>error-prone</id>
                 <phase>process-classes</phase>
                 <goals>
@@ -296,6 +303,7 @@
                 <configuration>
                   <proc>full</proc>
                   <failOnWarning>true</failOnWarning>
+                  <staleMillis>-2000000000</staleMillis>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -75,13 +75,6 @@
       <version>1.10</version>
     </dependency>
     <dependency>
-      <!-- The compiler warns unless it can read the PostgreSQL driver's annotations. -->
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.42.0</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>

@@ -1,6 +1,7 @@
 package io.millrace.sandbox;
 
 import io.millrace.connectors.row.Refusal;
+import io.millrace.job.cli.Termination;
 import io.millrace.sandbox.servers.Sandbox;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
 /** {@code millrace sandbox}. */
 @Command(
     name = "sandbox",
-    mixinStandardHelpOptions = true,
     description = "Runs PostgreSQL, Kafka and ClickHouse on free loopback ports until stopped.")
 final class SandboxCommand implements Callable<Integer> {
   @Option(
@@ -30,14 +29,7 @@ final class SandboxCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     var stopped = new CountDownLatch(1);
-    var served = new CompletableFuture<Integer>();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  stopped.countDown();
-                  Runtime.getRuntime().halt(served.join());
-                }));
+    Termination.onSignal(stopped::countDown);
     try (FileChannel lock =
         FileChannel.open(
             Files.createDirectories(dir).resolve("lock"),
@@ -48,13 +40,11 @@ final class SandboxCommand implements Callable<Integer> {
             "Another sandbox is running in " + dir + ". Stop it, or give another --dir.");
       }
       serveUntil(stopped);
-      served.complete(0);
+
     } catch (IOException e) {
       throw new Refusal(
           "The sandbox cannot write to %s (%s). Give a --dir that is a writable folder."
               .formatted(dir, e));
-    } finally {
-      served.complete(1);
     }
     return 0;
   }

@@ -1,16 +1,15 @@
 package io.millrace.connectors.postgres;
 
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
-import java.io.IOException;
-import java.util.List;
 import io.millrace.connectors.postgres.load.LoadBook;
 import io.millrace.connectors.row.Refusal;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
-
+import java.io.IOException;
+import java.util.List;
 import org.apache.flink.cdc.connectors.base.source.assigner.state.PendingSplitsState;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 
 /** The enumerator's checkpoint: its book of loads, and the splits that no reader holds. */
 final class EnumeratorState extends PendingSplitsState {
@@ -46,7 +45,8 @@ final class EnumeratorState extends PendingSplitsState {
       }
       DataInputDeserializer in = new DataInputDeserializer(bytes);
       return new EnumeratorState(
-          LoadBook.read(in), SimpleVersionedSerialization.readVersionAndDeserializeList(splits, in));
+          LoadBook.read(in),
+          SimpleVersionedSerialization.readVersionAndDeserializeList(splits, in));
     }
   }
 }

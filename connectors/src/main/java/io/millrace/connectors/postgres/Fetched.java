@@ -1,9 +1,8 @@
 package io.millrace.connectors.postgres;
 
-import java.util.Map;
-import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.postgres.stream.StreamEvent;
-
+import io.millrace.connectors.row.Rows;
+import java.util.Map;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 

@@ -1,33 +1,32 @@
 package io.millrace.connectors.postgres;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.BlockingQueue;
-import io.millrace.connectors.postgres.load.Chunk;
-import io.millrace.connectors.postgres.load.ChunkReader;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.sql.Connection;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.millrace.connectors.postgres.feed.Feed;
-import java.io.IOException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
-import java.util.Queue;
-import java.sql.SQLException;
 import io.millrace.connectors.postgres.catalog.Slot;
+import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.TableReader;
-import java.util.concurrent.TimeUnit;
+import io.millrace.connectors.postgres.load.Chunk;
+import io.millrace.connectors.postgres.load.ChunkReader;
 import io.millrace.connectors.postgres.stream.WalReader;
-
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One subtask's two reading threads: the stream's and the chunks'. They outlive Flink's fetcher,
@@ -77,7 +76,10 @@ final class Fetchers {
     StreamOffset offset = StreamOffset.of(split.asStreamSplit().getStartingOffset());
     WalReader.Outlet outlet =
         event ->
-            fetched.offer(new Fetched.Streamed(StreamSplit.STREAM_SPLIT_ID, event), MOMENT_MILLIS, TimeUnit.MILLISECONDS);
+            fetched.offer(
+                new Fetched.Streamed(StreamSplit.STREAM_SPLIT_ID, event),
+                MOMENT_MILLIS,
+                TimeUnit.MILLISECONDS);
     start(() -> wal.run(offset.position(), offset.fingerprints(), outlet, connections::add));
   }
 
@@ -97,11 +99,13 @@ final class Fetchers {
       Chunk chunk = chunks.take();
       try (Postgres postgres = server.connect()) {
         connections.add(postgres.connection());
-        ChunkReader reader = new ChunkReader(new TableReader(postgres, Slot.nameFor(pipeline)), feeds);
+        ChunkReader reader =
+            new ChunkReader(new TableReader(postgres, Slot.nameFor(pipeline)), feeds);
         for (; chunk != null; chunk = chunks.poll(CHUNK_IDLE_SECONDS, TimeUnit.SECONDS)) {
           String id = chunk.id();
           boolean whole = reader.read(chunk, rows -> fetched.put(new Fetched.ChunkRows(id, rows)));
-          fetched.put(new Fetched.ChunkEnd(id, whole ? Fetched.ChunkEnd.WHOLE : Fetched.ChunkEnd.SPOILED));
+          fetched.put(
+              new Fetched.ChunkEnd(id, whole ? Fetched.ChunkEnd.WHOLE : Fetched.ChunkEnd.SPOILED));
         }
         connections.remove(postgres.connection());
       }

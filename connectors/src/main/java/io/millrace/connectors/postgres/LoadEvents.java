@@ -1,7 +1,7 @@
 package io.millrace.connectors.postgres;
 
-import java.util.List;
 import io.millrace.connectors.postgres.load.Load;
+import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.connector.source.SourceEvent;
 

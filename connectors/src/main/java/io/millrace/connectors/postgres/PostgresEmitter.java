@@ -1,13 +1,13 @@
 package io.millrace.connectors.postgres;
 
-import io.millrace.connectors.row.Element;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.api.connector.source.SourceOutput;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.connectors.row.Element;
+import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitState;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
+import org.jspecify.annotations.Nullable;
 
 /** Emits what was fetched. On the subtask that holds the stream, it holds the stamper. */
 final class PostgresEmitter implements RecordEmitter<SourceRecords, Element, SourceSplitState> {

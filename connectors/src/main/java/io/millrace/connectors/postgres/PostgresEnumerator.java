@@ -1,29 +1,28 @@
 package io.millrace.connectors.postgres;
 
-import java.util.ArrayDeque;
+import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.load.Chunk;
-import java.util.Deque;
+import io.millrace.connectors.postgres.load.Load;
+import io.millrace.connectors.postgres.load.LoadBook;
+import io.millrace.connectors.postgres.load.Surveyor;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.millrace.connectors.postgres.load.Load;
-import io.millrace.connectors.postgres.load.LoadBook;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import io.millrace.connectors.postgres.catalog.PostgresServer;
 import java.util.Set;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import io.millrace.connectors.postgres.load.Surveyor;
-
 import org.apache.flink.cdc.connectors.base.source.assigner.state.PendingSplitsState;
 import org.apache.flink.cdc.connectors.base.source.meta.events.FinishedSnapshotSplitsAckEvent;
 import org.apache.flink.cdc.connectors.base.source.meta.events.FinishedSnapshotSplitsReportEvent;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.util.FlinkRuntimeException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives the stream to one reader, and chunks to any that asks. */
 final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, PendingSplitsState> {
@@ -39,7 +38,10 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
   private boolean measuring;
   private long progressShownAt = System.nanoTime();
 
-  PostgresEnumerator(SplitEnumeratorContext<SourceSplitBase> context, PostgresServer server, EnumeratorState state) {
+  PostgresEnumerator(
+      SplitEnumeratorContext<SourceSplitBase> context,
+      PostgresServer server,
+      EnumeratorState state) {
     this.context = context;
     this.server = server;
     this.book = state.book;
@@ -83,9 +85,12 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
                   book.finished(chunk);
                 }
               });
-      tell(subtask, new FinishedSnapshotSplitsAckEvent(List.copyOf(report.getFinishedOffsets().keySet())));
+      tell(
+          subtask,
+          new FinishedSnapshotSplitsAckEvent(List.copyOf(report.getFinishedOffsets().keySet())));
     }
-    LoadEvents.Outcomes outcomes = new LoadEvents.Outcomes(book.endedFloors(), book.spoiledFloors());
+    LoadEvents.Outcomes outcomes =
+        new LoadEvents.Outcomes(book.endedFloors(), book.spoiledFloors());
     if (!outcomes.ended().isEmpty() || !outcomes.spoiled().isEmpty()) {
       tell(streamReader, outcomes);
     }
@@ -142,7 +147,8 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
   public void notifyCheckpointComplete(long checkpointId) {
     if (System.nanoTime() - progressShownAt > PROGRESS_EVERY.toNanos() * 9 / 10) {
       progressShownAt = System.nanoTime();
-      book.progress().forEach((load, percent) -> LOG.info("Loading {}: {}%", load.source(), percent));
+      book.progress()
+          .forEach((load, percent) -> LOG.info("Loading {}: {}%", load.source(), percent));
     }
   }
 

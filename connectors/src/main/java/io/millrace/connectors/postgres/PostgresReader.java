@@ -1,18 +1,17 @@
 package io.millrace.connectors.postgres;
 
-import java.util.ArrayList;
-import io.millrace.connectors.row.Element;
-import io.millrace.connectors.row.Epochs;
-import io.millrace.connectors.postgres.feed.Feed;
-import java.util.List;
-import io.millrace.connectors.postgres.load.Load;
-import java.util.Map;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.api.connector.source.SourceEvent;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.load.Load;
+import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.Epochs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.dialect.DataSourceDialect;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
@@ -22,6 +21,7 @@ import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplitState;
 import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReader;
 import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReaderContext;
 import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Flink CDC's reader, held to one rule: nothing outside a subtask hears of a fact before it is in a
@@ -51,7 +51,8 @@ final class PostgresReader extends IncrementalSourceReader<Element, JdbcSourceCo
   /** What a checkpoint holds that others must hear of. */
   private record Facts(List<SourceSplitBase> finished, long lsn, List<Load> loads) {}
 
-  PostgresReader(Parts parts, PostgresEmitter emitter, Fetchers fetchers, List<Feed> feeds, Epochs epochs) {
+  PostgresReader(
+      Parts parts, PostgresEmitter emitter, Fetchers fetchers, List<Feed> feeds, Epochs epochs) {
     super(
         new FutureCompletingBlockingQueue<>(),
         () -> new PostgresSplitReader(fetchers, parts.dialect(), parts.config(), parts.context()),

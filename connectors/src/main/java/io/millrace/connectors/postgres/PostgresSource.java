@@ -1,21 +1,19 @@
 package io.millrace.connectors.postgres;
 
-import java.util.ArrayList;
-import org.apache.flink.api.connector.source.Boundedness;
+import io.millrace.connectors.postgres.catalog.PostgresServer;
+import io.millrace.connectors.postgres.catalog.Slot;
+import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.load.LoadBook;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
-import io.millrace.connectors.postgres.feed.Feed;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import io.millrace.connectors.postgres.load.LoadBook;
-import io.millrace.connectors.postgres.catalog.PostgresServer;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
-import io.millrace.connectors.postgres.catalog.Slot;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.source.assigner.state.PendingSplitsState;
 import org.apache.flink.cdc.connectors.base.source.jdbc.JdbcIncrementalSource;
@@ -26,10 +24,11 @@ import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReade
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfigFactory;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffsetFactory;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
- * Emits versioned rows for each feed, with the floor and the sweep of each load, and marks. It makes
- * the pipeline's publication, and on a start without state its slot.
+ * Emits versioned rows for each feed, with the floor and the sweep of each load, and marks. It
+ * makes the pipeline's publication, and on a start without state its slot.
  */
 public final class PostgresSource extends JdbcIncrementalSource<Element> {
   private static final long serialVersionUID = 1L;
@@ -44,7 +43,11 @@ public final class PostgresSource extends JdbcIncrementalSource<Element> {
   }
 
   private PostgresSource(
-      PostgresSourceConfigFactory config, PostgresServer server, String pipeline, List<Feed> feeds, Epochs epochs) {
+      PostgresSourceConfigFactory config,
+      PostgresServer server,
+      String pipeline,
+      List<Feed> feeds,
+      Epochs epochs) {
     super(config, null, new PostgresOffsetFactory(), new FeedDialect(config.create(0)));
     this.server = server;
     this.pipeline = pipeline;
@@ -73,14 +76,16 @@ public final class PostgresSource extends JdbcIncrementalSource<Element> {
   }
 
   @Override
-  public IncrementalSourceReader<Element, JdbcSourceConfig> createReader(SourceReaderContext context) {
+  public IncrementalSourceReader<Element, JdbcSourceConfig> createReader(
+      SourceReaderContext context) {
     PostgresReader.Parts parts =
         new PostgresReader.Parts(
             new IncrementalSourceReaderContext(context),
             configFactory.create(context.getIndexOfSubtask()),
             sourceSplitSerializer,
             dataSourceDialect);
-    return new PostgresReader(parts, new PostgresEmitter(), new Fetchers(server, pipeline, feeds), feeds, epochs);
+    return new PostgresReader(
+        parts, new PostgresEmitter(), new Fetchers(server, pipeline, feeds), feeds, epochs);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.millrace.connectors.postgres;
 
 import java.io.IOException;
-
 import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.dialect.DataSourceDialect;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
@@ -23,7 +22,12 @@ final class PostgresSplitReader extends IncrementalSourceSplitReader<JdbcSourceC
       DataSourceDialect<JdbcSourceConfig> dialect,
       JdbcSourceConfig config,
       IncrementalSourceReaderContext context) {
-    super(context.getSourceReaderContext().getIndexOfSubtask(), dialect, config, context, SnapshotPhaseHooks.empty());
+    super(
+        context.getSourceReaderContext().getIndexOfSubtask(),
+        dialect,
+        config,
+        context,
+        SnapshotPhaseHooks.empty());
     this.fetchers = fetchers;
   }
 
@@ -36,7 +40,9 @@ final class PostgresSplitReader extends IncrementalSourceSplitReader<JdbcSourceC
     RecordsBySplits.Builder<SourceRecords> records = new RecordsBySplits.Builder<>();
     Fetched fetched = fetchers.poll();
     if (fetched != null) {
-      records.add(fetched.split(), SourceRecords.fromSingleRecord(new SourceRecord(null, null, null, null, fetched)));
+      records.add(
+          fetched.split(),
+          SourceRecords.fromSingleRecord(new SourceRecord(null, null, null, null, fetched)));
       if (fetched instanceof Fetched.ChunkEnd) {
         records.addFinishedSplit(fetched.split());
       }

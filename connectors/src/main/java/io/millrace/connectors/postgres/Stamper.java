@@ -1,31 +1,31 @@
 package io.millrace.connectors.postgres;
 
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.postgres.StreamOffset.Generation;
+import io.millrace.connectors.postgres.catalog.TableName;
+import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.load.Load;
+import io.millrace.connectors.postgres.stream.Requests;
+import io.millrace.connectors.postgres.stream.StreamEvent;
+import io.millrace.connectors.postgres.stream.WalPosition;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
-import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.row.Mode;
+import io.millrace.connectors.row.Rows;
+import io.millrace.connectors.row.Table;
+import io.millrace.connectors.row.Version;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.millrace.connectors.postgres.load.Load;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.millrace.connectors.row.Mode;
-import io.millrace.connectors.postgres.feed.Projection;
-import io.millrace.connectors.postgres.stream.Requests;
-import io.millrace.connectors.row.Rows;
-import java.util.Set;
-import io.millrace.connectors.postgres.stream.StreamEvent;
-import io.millrace.connectors.row.Table;
-import io.millrace.connectors.postgres.catalog.TableName;
-import java.util.TreeMap;
-import io.millrace.connectors.row.Version;
-import io.millrace.connectors.postgres.stream.WalPosition;
-import static java.util.Objects.requireNonNull;
-
-import io.millrace.connectors.postgres.StreamOffset.Generation;
 
 /**
  * The stream, on the task thread: gives each change its version, and each load its floor and its
@@ -77,7 +77,9 @@ final class Stamper {
       rows.stamp(row, nextVersion());
     }
     Generation generation = requireNonNull(generations.get(rows.tableName()));
-    return generation.swept() ? new Rows(rows.table(), rows.data(), rows.count(), generation.floor()) : rows;
+    return generation.swept()
+        ? new Rows(rows.table(), rows.data(), rows.count(), generation.floor())
+        : rows;
   }
 
   /** Feeds of one source share a load. Hierarchies have their own, with the lower floors. */
@@ -87,7 +89,8 @@ final class Stamper {
       for (Projection projection : projections) {
         if (isHierarchy(projection.feed()) == hierarchies) {
           long floor = floors.computeIfAbsent(projection.feed().source(), unused -> nextVersion());
-          generations.put(projection.table().name(), new Generation(projection.fingerprint(), floor, false));
+          generations.put(
+              projection.table().name(), new Generation(projection.fingerprint(), floor, false));
           out.accept(new Element.Floor(projection.table(), floor));
           LOG.info("Loading {} from {}", projection.table(), projection.feed().source());
         }
@@ -121,7 +124,10 @@ final class Stamper {
   /** Gives up the loads with these floors, and returns their tables. */
   List<String> abandon(Set<Long> floors) {
     List<String> abandoned = loading(floors);
-    abandoned.forEach(table -> generations.computeIfPresent(table, (name, load) -> new Generation(0, load.floor(), false)));
+    abandoned.forEach(
+        table ->
+            generations.computeIfPresent(
+                table, (name, load) -> new Generation(0, load.floor(), false)));
     return abandoned;
   }
 
@@ -167,7 +173,8 @@ final class Stamper {
             Feed feed = requireNonNull(feeds.get(table));
             Load load =
                 loads.computeIfAbsent(
-                    generation.floor(), floor -> new Load(floor, feed.source(), new HashMap<>(), new HashSet<>()));
+                    generation.floor(),
+                    floor -> new Load(floor, feed.source(), new HashMap<>(), new HashSet<>()));
             load.feeds().put(table, generation.fingerprint());
             load.after().addAll(isHierarchy(feed) ? List.of() : feed.after());
           }

@@ -1,12 +1,12 @@
 package io.millrace.connectors.postgres;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Map;
-import io.millrace.connectors.row.Refusal;
-import io.millrace.connectors.postgres.stream.WalPosition;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.connectors.postgres.stream.WalPosition;
+import io.millrace.connectors.row.Refusal;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 
@@ -38,11 +38,15 @@ record StreamOffset(WalPosition position, long barrier, Map<String, Generation> 
             String[] parts = value.split(" ", -1);
             generations.put(
                 key.substring(TABLE.length()),
-                new Generation(Long.parseLong(parts[0]), Long.parseLong(parts[1]), Boolean.parseBoolean(parts[2])));
+                new Generation(
+                    Long.parseLong(parts[0]),
+                    Long.parseLong(parts[1]),
+                    Boolean.parseBoolean(parts[2])));
           }
         });
     WalPosition position =
-        new WalPosition(number(entries, "lsn"), number(entries, "transaction"), number(entries, "changes"));
+        new WalPosition(
+            number(entries, "lsn"), number(entries, "transaction"), number(entries, "changes"));
     return new StreamOffset(position, number(entries, "barrier"), generations);
   }
 
@@ -58,7 +62,9 @@ record StreamOffset(WalPosition position, long barrier, Map<String, Generation> 
     entries.put("changes", position.changes());
     entries.put("barrier", barrier);
     generations.forEach(
-        (table, last) -> entries.put(TABLE + table, last.fingerprint() + " " + last.floor() + " " + last.swept()));
+        (table, last) ->
+            entries.put(
+                TABLE + table, last.fingerprint() + " " + last.floor() + " " + last.swept()));
     return PostgresOffset.of(entries);
   }
 

@@ -36,8 +36,8 @@ public sealed interface Element
   /** One owner's rows stand at one path, and belong at another. */
   record Move(long owner, String from, String to) {}
 
-  /** Rows in ClickHouse's Native format, compressed. */
-  record Block(Table table, int rows, byte[] data) implements Element {
+  /** Rows in ClickHouse's Native format, compressed, with the bounds of their versions. */
+  record Block(Table table, int rows, long lowest, long highest, byte[] data) implements Element {
     @Override
     public String tableName() {
       return table.name();

@@ -40,6 +40,8 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
     } else if (element instanceof Block block) {
       begin(BLOCK, block.table(), out);
       out.writeInt(block.rows());
+      out.writeLong(block.lowest());
+      out.writeLong(block.highest());
       writeBytes(block.data(), out);
     } else if (element instanceof Floor floor) {
       begin(FLOOR, floor.table(), out);
@@ -61,7 +63,8 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
     int tag = in.readByte();
     return switch (tag) {
       case ROWS -> new Rows(Table.read(in), readBytes(in), in.readInt(), in.readLong());
-      case BLOCK -> new Block(Table.read(in), in.readInt(), readBytes(in));
+      case BLOCK ->
+          new Block(Table.read(in), in.readInt(), in.readLong(), in.readLong(), readBytes(in));
       case FLOOR -> new Floor(Table.read(in), in.readLong());
       case SWEEP -> new Sweep(Table.read(in), in.readLong());
       case MARK -> readMark(in);

@@ -1,6 +1,7 @@
 package io.millrace.connectors.row;
 
 import io.millrace.connectors.row.type.Bytes;
+import java.util.function.Consumer;
 
 /** Writes rows of one table. After {@code begin}, write the values to {@link #out}, then end. */
 public final class RowsBuilder {
@@ -64,6 +65,13 @@ public final class RowsBuilder {
 
   public boolean isFull() {
     return out.size() >= FULL;
+  }
+
+  /** Passes on the rows, if there are any. */
+  public void drainTo(Consumer<? super Rows> receiver) {
+    if (count > 0) {
+      receiver.accept(build(0));
+    }
   }
 
   /** Hands over the rows, and starts again. */

@@ -23,7 +23,6 @@ import picocli.CommandLine.ParameterException;
 /** {@code millrace bench}. */
 @Command(
     name = "bench",
-    mixinStandardHelpOptions = true,
     description = "Times Millrace beside its baselines, on the same local servers and data.")
 public final class BenchCommand implements Callable<Integer> {
   private static final double MAX_SCALE = 100;

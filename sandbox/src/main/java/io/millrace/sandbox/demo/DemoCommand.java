@@ -8,7 +8,6 @@ import picocli.CommandLine.Command;
 /** {@code millrace demo}. */
 @Command(
     name = "demo",
-    mixinStandardHelpOptions = true,
     description =
         "Runs the example on throwaway servers, transfers a group, and checks the tables.")
 public final class DemoCommand implements Callable<Integer> {

@@ -1,5 +1,8 @@
 package io.millrace.sandbox.launch;
 
+import com.google.common.util.concurrent.Futures;
+import io.millrace.job.cli.Waiter;
+import io.millrace.job.pipeline.PipelineFile;
 import io.millrace.sandbox.servers.ChildProcess;
 import io.millrace.sandbox.servers.ChildProcess.Signal;
 import java.nio.file.Path;
@@ -7,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 
 /** One {@code millrace run}, at parallelism 2 and otherwise with its defaults. */
 public final class MillraceProcess implements AutoCloseable {
@@ -31,11 +35,19 @@ public final class MillraceProcess implements AutoCloseable {
 
   /** Does what {@code millrace wait} does, but fails as soon as the job has ended. */
   public void awaitCaughtUp(Duration limit) {
-    Path log = job.log().resolveSibling("wait-" + job.log().getFileName());
-    try (ChildProcess waiting =
-        start(Jvm.forShortCommand(), log, "wait", "--timeout", limit.toSeconds() + "s")) {
-      job.await("catching up", limit, POLL, () -> !waiting.isAlive());
-      waiting.awaitSuccess();
+    var waiting =
+        new FutureTask<Boolean>(
+            () -> {
+              Waiter.await(PipelineFile.read(pipeline, env), limit);
+              return true;
+            });
+    var thread = new Thread(waiting, "wait");
+    thread.start();
+    try {
+      job.await("catching up", limit, POLL, waiting::isDone);
+      Futures.getUnchecked(waiting);
+    } finally {
+      thread.interrupt();
     }
   }
 

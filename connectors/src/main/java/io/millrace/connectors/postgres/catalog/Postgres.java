@@ -1,16 +1,16 @@
 package io.millrace.connectors.postgres.catalog;
 
-import java.util.ArrayList;
 import java.sql.Connection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One connection to PostgreSQL, and the questions that Millrace asks on it. */
 public final class Postgres implements AutoCloseable {
@@ -57,13 +57,15 @@ public final class Postgres implements AutoCloseable {
       List<SourceColumn> own = columns.getOrDefault(table.oid(), List.of());
       tables.put(
           table.name(),
-          new SourceTable(table.name(), table.oid(), table.kind(), own, table.key(), table.files()));
+          new SourceTable(
+              table.name(), table.oid(), table.kind(), own, table.key(), table.files()));
     }
     return tables;
   }
 
   private static SourceTable bareTable(TableName name, ResultSet row) throws SQLException {
-    SourceTable.Kind logged = row.getBoolean(3) ? SourceTable.Kind.PARTITIONED : SourceTable.Kind.PLAIN;
+    SourceTable.Kind logged =
+        row.getBoolean(3) ? SourceTable.Kind.PARTITIONED : SourceTable.Kind.PLAIN;
     java.sql.Array key = row.getArray(5);
     return new SourceTable(
         name,

@@ -1,10 +1,10 @@
 package io.millrace.connectors.postgres.catalog;
 
+import io.millrace.connectors.row.Refusal;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import io.millrace.connectors.row.Refusal;
-import java.sql.SQLException;
 
 /** Finds what would keep a pipeline from reading PostgreSQL. It changes nothing. */
 public final class PostgresCheck {

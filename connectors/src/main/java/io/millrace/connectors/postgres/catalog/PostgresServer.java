@@ -1,14 +1,14 @@
 package io.millrace.connectors.postgres.catalog;
 
-import java.sql.Connection;
-import java.util.Properties;
-import io.millrace.connectors.row.Refusal;
-import java.sql.SQLException;
-import io.millrace.connectors.row.Secret;
-import java.io.Serializable;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.row.Secret;
+import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.stream.Stream;
 import org.postgresql.Driver;
 
 /** Where PostgreSQL is. The URL is a JDBC one, and holds no password. */

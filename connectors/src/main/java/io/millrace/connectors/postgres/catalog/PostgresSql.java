@@ -1,9 +1,10 @@
 package io.millrace.connectors.postgres.catalog;
 
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.StringJoiner;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 
 /** The text of every statement that Millrace sends to PostgreSQL. Every name is quoted here. */
 public final class PostgresSql {

@@ -1,11 +1,11 @@
 package io.millrace.connectors.postgres.catalog;
 
+import io.millrace.connectors.row.Refusal;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.connectors.row.Refusal;
-import java.sql.SQLException;
 
 /** The publication of a pipeline: made by Millrace, or beforehand by someone with more rights. */
 public final class Publication {

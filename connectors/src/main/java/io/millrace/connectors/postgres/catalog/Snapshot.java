@@ -1,9 +1,9 @@
 package io.millrace.connectors.postgres.catalog;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Which transactions a new statement sees.

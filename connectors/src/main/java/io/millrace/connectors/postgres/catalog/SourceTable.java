@@ -1,5 +1,6 @@
 package io.millrace.connectors.postgres.catalog;
 
+import io.millrace.connectors.row.type.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  *     is attached, dropped or truncated, and when the table leaves a publication and returns
  */
 public record SourceTable(
-    TableName name, int oid, Kind kind, List<SourceColumn> columns, List<String> key, String files) {
+    TableName name,
+    int oid,
+    Kind kind,
+    List<SourceColumn> columns,
+    List<String> key,
+    String files) {
 
   /** What sort of relation a name stands for. */
   public enum Kind {
@@ -23,6 +29,12 @@ public record SourceTable(
 
   public List<String> columnNames() {
     return columns.stream().map(SourceColumn::name).toList();
+  }
+
+  /** Words the mistake of naming a column that it does not have. */
+  public String noSuchColumn(String column) {
+    return "%s has no column \"%s\". %s"
+        .formatted(name, column, Names.suggest(column, columnNames()));
   }
 
   public @Nullable SourceColumn column(String column) {

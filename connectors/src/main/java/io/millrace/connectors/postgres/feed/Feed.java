@@ -25,11 +25,19 @@ public record Feed(
     List<ColumnSetting> columns,
     @Nullable String filter,
     Layout layout,
-    List<String> after, String revision)
+    List<String> after,
+    String revision)
     implements Serializable {
 
-  public Feed(String table, TableName source, @Nullable List<String> include, List<String> exclude,
-      List<ColumnSetting> columns, @Nullable String filter, Layout layout, List<String> after) {
+  public Feed(
+      String table,
+      TableName source,
+      @Nullable List<String> include,
+      List<String> exclude,
+      List<ColumnSetting> columns,
+      @Nullable String filter,
+      Layout layout,
+      List<String> after) {
     this(table, source, include, exclude, columns, filter, layout, after, "");
   }
 

@@ -1,16 +1,17 @@
 package io.millrace.connectors.postgres.feed;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.postgres.catalog.SourceColumn;
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.type.PostgresType;
+import io.millrace.connectors.row.expression.Expression;
 import io.millrace.connectors.row.type.ColumnType;
 import io.millrace.connectors.row.type.ColumnTypes;
-import io.millrace.connectors.row.expression.Expression;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.connectors.postgres.type.PostgresType;
-import io.millrace.connectors.postgres.catalog.SourceColumn;
-import io.millrace.connectors.postgres.catalog.SourceTable;
-import static java.util.Objects.requireNonNull;
 
 /** A CEL expression on a source table's columns. */
 record Formula(String text, Expression expression, List<Input> inputs) {

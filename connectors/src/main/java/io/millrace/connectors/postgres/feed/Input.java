@@ -1,8 +1,8 @@
 package io.millrace.connectors.postgres.feed;
 
-import io.millrace.connectors.postgres.type.PostgresType;
 import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.catalog.SourceColumn;
+import io.millrace.connectors.postgres.type.PostgresType;
 
 /** A source column, and how it is read. */
 record Input(SourceColumn column, PostgresType type) {

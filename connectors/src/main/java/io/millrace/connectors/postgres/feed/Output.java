@@ -1,18 +1,18 @@
 package io.millrace.connectors.postgres.feed;
 
-import io.millrace.connectors.row.type.BadValue;
-import io.millrace.connectors.row.type.Bytes;
-import io.millrace.connectors.row.Column;
-import io.millrace.connectors.row.ColumnSetting;
-import io.millrace.connectors.row.type.ColumnTypes;
-import io.millrace.connectors.row.expression.Expression;
-import java.util.List;
-import io.millrace.connectors.row.type.Names;
-import org.jspecify.annotations.Nullable;
-import io.millrace.connectors.postgres.type.PostgresType;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.postgres.catalog.SourceColumn;
 import io.millrace.connectors.postgres.catalog.SourceTable;
-import static java.util.Objects.requireNonNull;
+import io.millrace.connectors.postgres.type.PostgresType;
+import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.ColumnSetting;
+import io.millrace.connectors.row.expression.Expression;
+import io.millrace.connectors.row.type.BadValue;
+import io.millrace.connectors.row.type.Bytes;
+import io.millrace.connectors.row.type.ColumnTypes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of the fed table, and where its value comes from: an input or a formula.
@@ -38,7 +38,7 @@ record Output(
     }
     SourceColumn column = source.column(setting.source());
     if (column == null) {
-      throw new IllegalArgumentException(noSuchColumn(setting.source(), source));
+      throw new IllegalArgumentException(source.noSuchColumn(setting.source()));
     }
     PostgresType read = type == null ? PostgresType.of(column) : PostgresType.of(column, type);
     return new Output(
@@ -46,11 +46,6 @@ record Output(
         new Input(column, read),
         null,
         fallback(setting, read.nearest()));
-  }
-
-  static String noSuchColumn(String name, SourceTable source) {
-    return "%s has no column \"%s\". %s"
-        .formatted(source.name(), name, Names.suggest(name, source.columnNames()));
   }
 
   private static byte @Nullable [] fallback(ColumnSetting setting, String type) {
@@ -61,7 +56,8 @@ record Output(
     try {
       ColumnTypes.parse(type).write(value, setting.fallback());
     } catch (BadValue e) {
-      throw new IllegalArgumentException("the default " + e.reason() + ". Change it, or the type", e);
+      throw new IllegalArgumentException(
+          "the default " + e.reason() + ". Change it, or the type", e);
     }
     return value.toArray();
   }

@@ -1,15 +1,16 @@
 package io.millrace.connectors.postgres.feed;
 
-import io.millrace.connectors.row.BadSetting;
-import java.util.List;
-import java.util.Map;
-import io.millrace.connectors.row.type.Names;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.postgres.catalog.Postgres;
-import java.util.function.Predicate;
-import java.sql.SQLException;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
-import static java.util.Objects.requireNonNull;
+import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.type.Names;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /** One PostgreSQL table, and the projections of all the feeds that read it. */
 public record Plan(SourceTable source, List<Projection> projections) {
@@ -34,7 +35,8 @@ public record Plan(SourceTable source, List<Projection> projections) {
             feed.table(),
             "postgres",
             "PostgreSQL has no table %s. %s"
-                .formatted(feed.source(), Names.suggest(feed.source().toString(), postgres.tableNames())));
+                .formatted(
+                    feed.source(), Names.suggest(feed.source().toString(), postgres.tableNames())));
       }
     }
     return names.stream().map(name -> requireNonNull(tables.get(name))).toList();

@@ -1,23 +1,24 @@
 package io.millrace.connectors.postgres.feed;
 
-import java.util.Arrays;
-import io.millrace.connectors.row.BadSetting;
-import io.millrace.connectors.row.Column;
-import io.millrace.connectors.row.ColumnSetting;
-import io.millrace.connectors.row.expression.Expression;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.catalog.SourceTable;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
+import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.ColumnSetting;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.TableDefinition;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import io.millrace.connectors.row.expression.Expression;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A feed, fitted to its source table as the catalog has it now. */
 public final class Projection {
@@ -41,7 +42,8 @@ public final class Projection {
     List<Column> columns = byName.values().stream().map(Output::column).toList();
     List<String> key = source.key().stream().map(column -> keyColumn(column, byName)).toList();
     table = Table.of(new TableDefinition(feed.table(), columns, key, feed.layout()).validated());
-    outputs = table.rowColumns().stream().map(each -> requireNonNull(byName.get(each.name()))).toList();
+    outputs =
+        table.rowColumns().stream().map(each -> requireNonNull(byName.get(each.name()))).toList();
     filter = compileFilter();
     fingerprint = Table.hash(describe().getBytes(UTF_8));
   }
@@ -51,7 +53,8 @@ public final class Projection {
     if (source.kind() == SourceTable.Kind.NOT_LOGGED) {
       throw refuse(
           "postgres",
-          source.name() + " is a view, or is unlogged or foreign, so its changes are not in the WAL. Name an ordinary table.");
+          source.name()
+              + " is a view, or is unlogged or foreign, so its changes are not in the WAL. Name an ordinary table.");
     }
     if (source.key().isEmpty()) {
       throw refuse(
@@ -87,7 +90,7 @@ public final class Projection {
   private void requireColumns(String setting, List<String> names) {
     for (String name : names) {
       if (source.column(name) == null) {
-        throw refuse(setting, Output.noSuchColumn(name, source));
+        throw refuse(setting, source.noSuchColumn(name));
       }
     }
   }
@@ -144,7 +147,11 @@ public final class Projection {
 
   /** What a read must select for these projections of one table. */
   public static List<Selected> select(List<Projection> projections) {
-    return projections.stream().flatMap(Projection::inputs).map(Input::selected).distinct().toList();
+    return projections.stream()
+        .flatMap(Projection::inputs)
+        .map(Input::selected)
+        .distinct()
+        .toList();
   }
 
   /** The same, for their keys alone. */

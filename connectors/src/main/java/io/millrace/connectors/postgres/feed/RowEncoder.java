@@ -1,16 +1,15 @@
 package io.millrace.connectors.postgres.feed;
 
-import java.util.Arrays;
-import io.millrace.connectors.row.BadSetting;
-import io.millrace.connectors.row.type.BadValue;
-import io.millrace.connectors.row.type.Bytes;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.millrace.connectors.row.RowsBuilder;
 import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.wire.Tuple;
-
+import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.RowsBuilder;
+import io.millrace.connectors.row.type.BadValue;
+import io.millrace.connectors.row.type.Bytes;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Turns tuples of one shape into a projection's rows. Loads and the WAL both go through here. */
 public final class RowEncoder {
@@ -45,7 +44,9 @@ public final class RowEncoder {
   }
 
   private static ValueWriter[] writers(List<Output> outputs, ToIntFunction<Selected> position) {
-    return outputs.stream().map(output -> new ValueWriter(output, position)).toArray(ValueWriter[]::new);
+    return outputs.stream()
+        .map(output -> new ValueWriter(output, position))
+        .toArray(ValueWriter[]::new);
   }
 
   public RowsBuilder rows() {
@@ -59,7 +60,11 @@ public final class RowEncoder {
         return false;
       }
     } catch (BadValue e) {
-      throw refuse("filter", "the filter: " + e.reason() + ". Change the filter so that it has an answer for every row");
+      throw refuse(
+          "filter",
+          "the filter: "
+              + e.reason()
+              + ". Change the filter so that it has an answer for every row");
     }
     rows.beginRow(version);
     write(values, values.length, row);
@@ -89,7 +94,10 @@ public final class RowEncoder {
         writers[i].write(tuple, out);
       }
     } catch (BadValue e) {
-      throw refuse("columns", e.reason() + ". Under `columns`, give it a type that holds the value, such as String, or a `default` for NULL");
+      throw refuse(
+          "columns",
+          e.reason()
+              + ". Under `columns`, give it a type that holds the value, such as String, or a `default` for NULL");
     }
     rows.end();
   }

@@ -1,25 +1,25 @@
 package io.millrace.connectors.postgres.feed;
 
-import io.millrace.connectors.postgres.wire.BigEndian;
-import java.util.Collection;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresSql;
-import java.util.function.Predicate;
-import io.millrace.connectors.postgres.wire.RowSocket;
-import io.millrace.connectors.row.Rows;
-import io.millrace.connectors.row.RowsBuilder;
-import java.sql.SQLException;
 import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
+import io.millrace.connectors.postgres.wire.BigEndian;
+import io.millrace.connectors.postgres.wire.RowSocket;
 import io.millrace.connectors.postgres.wire.Tuple;
-import static java.util.Objects.requireNonNull;
-
+import io.millrace.connectors.row.Rows;
+import io.millrace.connectors.row.RowsBuilder;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Reads rows from tables, each time in a transaction that first proves the table's shape. */
 public final class TableReader {
@@ -84,11 +84,16 @@ public final class TableReader {
     List<Selected> key = Projection.selectKeys(plan.projections());
     List<Selected> columns = Projection.select(plan.projections());
     int found = key.size();
-    RowEncoder[] encoders = encoders(plan, each -> found + 1 + columns.indexOf(each), key::indexOf, 0);
+    RowEncoder[] encoders =
+        encoders(plan, each -> found + 1 + columns.indexOf(each), key::indexOf, 0);
     int[] types =
-        source.key().stream().mapToInt(name -> requireNonNull(source.column(name)).typeOid()).toArray();
-    for (List<byte[]> some : com.google.common.collect.Lists.partition(keys, KEYS_PER_READ * types.length)) {
-      socket.start(PostgresSql.readByKey(source, key, columns, some.size() / types.length), types, some);
+        source.key().stream()
+            .mapToInt(name -> requireNonNull(source.column(name)).typeOid())
+            .toArray();
+    for (List<byte[]> some :
+        com.google.common.collect.Lists.partition(keys, KEYS_PER_READ * types.length)) {
+      socket.start(
+          PostgresSql.readByKey(source, key, columns, some.size() / types.length), types, some);
       while (socket.next()) {
         tuple.readRow(socket.buffer(), socket.body());
         for (RowEncoder encoder : encoders) {
@@ -105,7 +110,8 @@ public final class TableReader {
   }
 
   /** With a synchronous standby, a commit reaches the slot before other connections see it. */
-  public void awaitVisible(Collection<Integer> transactions) throws SQLException, InterruptedException {
+  public void awaitVisible(Collection<Integer> transactions)
+      throws SQLException, InterruptedException {
     while (!transactions.stream().allMatch(postgres.snapshot()::sees)) {
       Thread.sleep(VISIBILITY_POLL.toMillis());
     }
@@ -113,7 +119,10 @@ public final class TableReader {
 
   /** An encoder for each of a plan's projections. */
   public static RowEncoder[] encoders(
-      Plan plan, ToIntFunction<Selected> position, ToIntFunction<Selected> oldPosition, long version) {
+      Plan plan,
+      ToIntFunction<Selected> position,
+      ToIntFunction<Selected> oldPosition,
+      long version) {
     return plan.projections().stream()
         .map(projection -> new RowEncoder(projection, position, oldPosition, version))
         .toArray(RowEncoder[]::new);

@@ -1,13 +1,12 @@
 package io.millrace.connectors.postgres.feed;
 
-import io.millrace.connectors.row.type.Bytes;
-import io.millrace.connectors.row.Column;
-import io.millrace.connectors.row.expression.Expression;
-import org.jspecify.annotations.Nullable;
 import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.wire.Tuple;
-
+import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.expression.Expression;
+import io.millrace.connectors.row.type.Bytes;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates a formula on tuples of one shape. */
 final class TupleFormula {
@@ -20,7 +19,13 @@ final class TupleFormula {
     expression = formula.expression();
     inputs =
         formula.inputs().stream()
-            .map(input -> new Output(new Column(input.column().name(), input.type().nearest()), input, null, null))
+            .map(
+                input ->
+                    new Output(
+                        new Column(input.column().name(), input.type().nearest()),
+                        input,
+                        null,
+                        null))
             .map(output -> new ValueWriter(output, position))
             .toArray(ValueWriter[]::new);
     values = new Object[inputs.length];

@@ -1,17 +1,17 @@
 package io.millrace.connectors.postgres.feed;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.type.Decoder;
+import io.millrace.connectors.postgres.wire.Tuple;
 import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
 import io.millrace.connectors.row.type.ColumnTypes;
-import io.millrace.connectors.postgres.type.Decoder;
-import org.jspecify.annotations.Nullable;
 import io.millrace.connectors.row.type.NullableType;
-import io.millrace.connectors.postgres.catalog.Selected;
-import io.millrace.connectors.postgres.wire.Tuple;
-import static java.util.Objects.requireNonNull;
-
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one column's value from tuples of one shape. */
 final class ValueWriter {

@@ -1,13 +1,13 @@
 package io.millrace.connectors.postgres.load;
 
+import static java.util.Objects.requireNonNull;
+
+import io.debezium.relational.TableId;
+import io.millrace.connectors.postgres.catalog.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.connectors.postgres.catalog.TableName;
-import static java.util.Objects.requireNonNull;
-
-import io.debezium.relational.TableId;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
 import org.apache.flink.table.types.logical.BigIntType;
 import org.apache.flink.table.types.logical.RowType;
@@ -18,7 +18,8 @@ import org.apache.flink.table.types.logical.RowType;
  * <p>Blocks, not keys: reading is sequential for any key, and cutting needs no query. A row leaves
  * its block only by a change that the stream sends, or by a rewrite, which spoils the load.
  */
-public record Chunk(long floor, TableName source, Map<String, Long> feeds, long firstBlock, long endBlock) {
+public record Chunk(
+    long floor, TableName source, Map<String, Long> feeds, long firstBlock, long endBlock) {
   private static final RowType BLOCK_NUMBER = RowType.of(new BigIntType());
   private static final int FIXED_FIELDS = 5;
 
@@ -32,10 +33,12 @@ public record Chunk(long floor, TableName source, Map<String, Long> feeds, long 
 
   /** Flink CDC's splits cannot be extended, so the chunk rides in the lower bound of one. */
   public SnapshotSplit toSplit() {
-    List<Object> fields = new ArrayList<>(List.of(floor, source.schema(), source.name(), firstBlock, endBlock));
+    List<Object> fields =
+        new ArrayList<>(List.of(floor, source.schema(), source.name(), firstBlock, endBlock));
     feeds.forEach((table, fingerprint) -> fields.addAll(List.of(table, fingerprint)));
     TableId load = new TableId(null, "load", Long.toString(floor));
-    return new SnapshotSplit(load, id(), BLOCK_NUMBER, fields.toArray(), null, null, new HashMap<>());
+    return new SnapshotSplit(
+        load, id(), BLOCK_NUMBER, fields.toArray(), null, null, new HashMap<>());
   }
 
   public static Chunk of(SnapshotSplit split) {

@@ -1,15 +1,16 @@
 package io.millrace.connectors.postgres.load;
 
-import io.millrace.connectors.postgres.feed.Feed;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.millrace.connectors.postgres.feed.Plan;
-import java.sql.SQLException;
-import io.millrace.connectors.postgres.catalog.SourceTable;
-import io.millrace.connectors.postgres.feed.TableReader;
 import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Plan;
+import io.millrace.connectors.postgres.feed.TableReader;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Copies chunks on one connection. */
 public final class ChunkReader {
@@ -30,7 +31,8 @@ public final class ChunkReader {
     Plan plan = begin(chunk);
     boolean whole = plan != null && plan.projections().size() == chunk.feeds().size();
     if (whole) {
-      reader.copy(requireNonNull(plan), chunk.firstBlock(), chunk.endBlock(), chunk.floor(), receiver);
+      reader.copy(
+          requireNonNull(plan), chunk.firstBlock(), chunk.endBlock(), chunk.floor(), receiver);
     }
     reader.end();
     return whole;
@@ -52,6 +54,7 @@ public final class ChunkReader {
     if (last == null || !last.source().equals(source)) {
       last = Plan.of(source, feeds);
     }
-    return last.only(each -> Objects.equals(chunk.feeds().get(each.table().name()), each.fingerprint()));
+    return last.only(
+        each -> Objects.equals(chunk.feeds().get(each.table().name()), each.fingerprint()));
   }
 }

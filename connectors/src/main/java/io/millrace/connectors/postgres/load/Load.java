@@ -1,9 +1,9 @@
 package io.millrace.connectors.postgres.load;
 
-import java.util.Map;
-import java.io.Serializable;
-import java.util.Set;
 import io.millrace.connectors.postgres.catalog.TableName;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * One reading of a PostgreSQL table, for some of its feeds.

@@ -1,21 +1,22 @@
 package io.millrace.connectors.postgres.load;
 
-import java.util.Collections;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.row.Refusal;
 import java.io.DataInput;
 import java.io.DataOutput;
-import java.util.HashMap;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import java.util.function.Predicate;
-import io.millrace.connectors.row.Refusal;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The enumerator's record of loads: what is left to cut, and which chunks are out.
@@ -89,7 +90,10 @@ public final class LoadBook {
   private boolean waits(Load load) {
     return !load.after().isEmpty()
         && loads.values().stream()
-            .anyMatch(other -> !Collections.disjoint(other.feeds().keySet(), load.after()) && !hasEnded(other));
+            .anyMatch(
+                other ->
+                    !Collections.disjoint(other.feeds().keySet(), load.after())
+                        && !hasEnded(other));
   }
 
   public void finished(String chunk) {
@@ -111,7 +115,9 @@ public final class LoadBook {
     return entry(load).isCut()
         && !entry(load).spoiled
         && sourcesOfChunksOut.entrySet().stream()
-            .noneMatch(out -> out.getValue().equals(source) && Chunk.floorOf(out.getKey()) <= load.floor());
+            .noneMatch(
+                out ->
+                    out.getValue().equals(source) && Chunk.floorOf(out.getKey()) <= load.floor());
   }
 
   public Set<Long> endedFloors() {

@@ -1,14 +1,14 @@
 package io.millrace.connectors.postgres.load;
 
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Measures the tables of new loads, once that is safe: a transaction that was open when a load
@@ -30,7 +30,10 @@ public final class Surveyor {
         if (polls % POLLS_PER_NOTICE == 0) {
           LOG.info(
               "Loading waits for an open transaction to end: {}",
-              postgres.oldestWriter().map(pid -> "that of PostgreSQL process " + pid).orElse("see pg_prepared_xacts"));
+              postgres
+                  .oldestWriter()
+                  .map(pid -> "that of PostgreSQL process " + pid)
+                  .orElse("see pg_prepared_xacts"));
         }
         Thread.sleep(POLL.toMillis());
       }

@@ -1,25 +1,24 @@
 package io.millrace.connectors.postgres.stream;
 
-import java.util.ArrayList;
-import io.millrace.connectors.postgres.wire.BigEndian;
-import java.util.Collection;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.millrace.connectors.postgres.feed.Plan;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.row.Rows;
-import java.sql.SQLException;
-import io.millrace.connectors.postgres.feed.TableReader;
-import io.millrace.connectors.postgres.wire.Tuple;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.feed.Plan;
+import io.millrace.connectors.postgres.feed.TableReader;
+import io.millrace.connectors.postgres.wire.BigEndian;
+import io.millrace.connectors.postgres.wire.Tuple;
+import io.millrace.connectors.row.Rows;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads pgoutput's messages, keeps count of the position, and passes on what they mean. */
 final class PgOutput {
@@ -43,7 +42,12 @@ final class PgOutput {
   private boolean inTransaction;
   private boolean asked;
 
-  PgOutput(String pipeline, WalPosition start, Plans plans, TableReader reader, StreamEvent.Receiver receiver) {
+  PgOutput(
+      String pipeline,
+      WalPosition start,
+      Plans plans,
+      TableReader reader,
+      StreamEvent.Receiver receiver) {
     this.messagePrefix = pipeline + " ";
     this.plans = plans;
     this.reader = reader;
@@ -147,7 +151,8 @@ final class PgOutput {
     }
   }
 
-  private @Nullable TableChanges table(int oid) throws IOException, SQLException, InterruptedException {
+  private @Nullable TableChanges table(int oid)
+      throws IOException, SQLException, InterruptedException {
     Optional<TableChanges> table = tables.get(oid);
     if (table == null) {
       Plan plan = current(oid);
@@ -173,7 +178,8 @@ final class PgOutput {
     return plan.projections().stream().map(each -> each.table().name()).toList();
   }
 
-  private void truncate(byte[] message, int at) throws IOException, SQLException, InterruptedException {
+  private void truncate(byte[] message, int at)
+      throws IOException, SQLException, InterruptedException {
     for (int i = 0; i < BigEndian.getInt(message, at); i++) {
       Plan plan = current(BigEndian.getInt(message, at + 5 + 4 * i));
       if (plan != null) {
@@ -182,12 +188,14 @@ final class PgOutput {
     }
   }
 
-  private void logicalMessage(byte[] message, int at) throws IOException, SQLException, InterruptedException {
+  private void logicalMessage(byte[] message, int at)
+      throws IOException, SQLException, InterruptedException {
     int prefixEnd = BigEndian.endOfString(message, at + 9);
     if (!new String(message, at + 9, prefixEnd - at - 9, UTF_8).equals(Postgres.MESSAGE_PREFIX)) {
       return;
     }
-    String text = new String(message, prefixEnd + 5, BigEndian.getInt(message, prefixEnd + 1), UTF_8);
+    String text =
+        new String(message, prefixEnd + 5, BigEndian.getInt(message, prefixEnd + 1), UTF_8);
     if (!text.startsWith(messagePrefix)) {
       return;
     }
@@ -257,14 +265,17 @@ final class PgOutput {
         : new WalPosition(lsn, 0, 0);
   }
 
-  private void readAgain(Map<Plan, List<byte[]>> toRead) throws IOException, SQLException, InterruptedException {
+  private void readAgain(Map<Plan, List<byte[]>> toRead)
+      throws IOException, SQLException, InterruptedException {
     reader.awaitVisible(transactionIds);
     for (Map.Entry<Plan, List<byte[]>> keys : toRead.entrySet()) {
       Plan plan = keys.getKey();
       boolean unchanged = plan.source().equals(reader.begin(plan.source().name()));
       if (unchanged) {
         reader.readByKey(
-            plan, keys.getValue(), rows -> receiver.accept(new StreamEvent.Changes(List.of(rows), passedOn)));
+            plan,
+            keys.getValue(),
+            rows -> receiver.accept(new StreamEvent.Changes(List.of(rows), passedOn)));
       }
       reader.end();
       if (!unchanged) {

@@ -1,27 +1,27 @@
 package io.millrace.connectors.postgres.stream;
 
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.Publication;
+import io.millrace.connectors.postgres.catalog.Slot;
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.catalog.TableName;
+import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Plan;
+import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.row.Table;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import io.millrace.connectors.postgres.feed.Feed;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.millrace.connectors.postgres.feed.Plan;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.feed.Projection;
-import io.millrace.connectors.postgres.catalog.Publication;
-import java.sql.SQLException;
 import java.util.Set;
-import io.millrace.connectors.postgres.catalog.Slot;
-import io.millrace.connectors.postgres.catalog.SourceTable;
-import java.util.stream.Stream;
-import io.millrace.connectors.row.Table;
-import io.millrace.connectors.postgres.catalog.TableName;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each feed fitted to the catalog, and decides which ones need a load.
@@ -82,7 +82,10 @@ final class Plans {
   }
 
   @Nullable Plan byOid(int oid) {
-    return plans.values().stream().filter(plan -> plan.source().oid() == oid).findAny().orElse(null);
+    return plans.values().stream()
+        .filter(plan -> plan.source().oid() == oid)
+        .findAny()
+        .orElse(null);
   }
 
   private Stream<Projection> projections() {
@@ -92,14 +95,18 @@ final class Plans {
   /** Writes the message at which the loads of the stale feeds will begin. */
   StreamEvent.Planned announce() throws SQLException {
     Set<String> stale =
-        projections().filter(this::isStale).map(each -> each.table().name()).collect(Collectors.toSet());
+        projections()
+            .filter(this::isStale)
+            .map(each -> each.table().name())
+            .collect(Collectors.toSet());
     makeStale(stale);
     if (!stale.isEmpty()) {
       awaitedMessage = "load " + UUID.randomUUID();
       postgres.emit(pipeline, awaitedMessage);
     }
     return new StreamEvent.Planned(
-        projections().map(Projection::table).collect(Collectors.toMap(Table::name, table -> table)), stale);
+        projections().map(Projection::table).collect(Collectors.toMap(Table::name, table -> table)),
+        stale);
   }
 
   boolean awaits(String message) {

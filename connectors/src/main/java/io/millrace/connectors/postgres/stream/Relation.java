@@ -1,12 +1,13 @@
 package io.millrace.connectors.postgres.stream;
 
-import java.util.ArrayList;
-import io.millrace.connectors.postgres.wire.BigEndian;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
-import io.millrace.connectors.postgres.catalog.Selected;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.millrace.connectors.postgres.wire.BigEndian;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The shape of a table's tuples, as the WAL last announced it. */
 record Relation(int oid, List<String> names, List<Integer> typeOids) {
@@ -35,6 +36,7 @@ record Relation(int oid, List<String> names, List<Integer> typeOids) {
   boolean fits(Plan plan) {
     return Projection.select(plan.projections()).stream()
         .filter(each -> !each.column().generated())
-        .allMatch(each -> position(each) >= 0 && typeOids.get(position(each)) == each.column().typeOid());
+        .allMatch(
+            each -> position(each) >= 0 && typeOids.get(position(each)) == each.column().typeOid());
   }
 }

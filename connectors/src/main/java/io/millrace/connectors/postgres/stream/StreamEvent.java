@@ -1,12 +1,12 @@
 package io.millrace.connectors.postgres.stream;
 
+import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.row.Rows;
+import io.millrace.connectors.row.Table;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import io.millrace.connectors.postgres.feed.Projection;
-import io.millrace.connectors.row.Rows;
 import java.util.Set;
-import io.millrace.connectors.row.Table;
 
 /** What the WAL's reader hands to the task thread, in order. A barrier can fall between any two. */
 public sealed interface StreamEvent {

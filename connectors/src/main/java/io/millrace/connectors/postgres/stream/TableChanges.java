@@ -1,24 +1,24 @@
 package io.millrace.connectors.postgres.stream;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
 import io.millrace.connectors.postgres.feed.RowEncoder;
-import io.millrace.connectors.row.Rows;
-import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.wire.Tuple;
+import io.millrace.connectors.row.Rows;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers one table's changes until they are passed on.
  *
  * <p>The WAL does not hold every value: not a large one that an update left alone, not a generated
- * one, and not the text of a type whose binary form Millrace does not know. Such a row is read again
- * by its key. It may then be newer than the change, which is harmless, since the later changes
- * follow.
+ * one, and not the text of a type whose binary form Millrace does not know. Such a row is read
+ * again by its key. It may then be newer than the change, which is harmless, since the later
+ * changes follow.
  */
 final class TableChanges {
   private final Plan plan;
@@ -37,7 +37,8 @@ final class TableChanges {
     key = plan.source().key().stream().mapToInt(relation.names()::indexOf).toArray();
     read = selected.stream().mapToInt(relation::position).toArray();
     sendsRows = selected.stream().allMatch(each -> isSent(each, relation));
-    sendsKeys = Projection.selectKeys(plan.projections()).stream().allMatch(each -> isSent(each, relation));
+    sendsKeys =
+        Projection.selectKeys(plan.projections()).stream().allMatch(each -> isSent(each, relation));
   }
 
   private static boolean isSent(Selected selected, Relation relation) {

@@ -1,30 +1,30 @@
 package io.millrace.connectors.postgres.stream;
 
-import java.util.concurrent.atomic.AtomicLong;
-import io.millrace.connectors.postgres.wire.BigEndian;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.sql.Connection;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.io.EOFException;
-import io.millrace.connectors.postgres.feed.Feed;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.Objects;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.PostgresSql;
-import java.util.Queue;
-import io.millrace.connectors.row.Refusal;
-import io.millrace.connectors.postgres.wire.RowSocket;
-import java.sql.SQLException;
 import io.millrace.connectors.postgres.catalog.Slot;
-import java.util.stream.Stream;
+import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.TableReader;
+import io.millrace.connectors.postgres.wire.BigEndian;
+import io.millrace.connectors.postgres.wire.RowSocket;
+import io.millrace.connectors.row.Refusal;
+import java.io.EOFException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Holds the replication connection: opens the slot, paces the reads, and answers the server.
@@ -82,7 +82,8 @@ public final class WalReader {
    * @param loaded the fingerprint that each feed had when its last load began
    * @param opened is told of each connection, so that it can cut it
    */
-  public void run(WalPosition restored, Map<String, Long> loaded, Outlet outlet, Consumer<Connection> opened)
+  public void run(
+      WalPosition restored, Map<String, Long> loaded, Outlet outlet, Consumer<Connection> opened)
       throws IOException, SQLException, InterruptedException {
     try (Postgres postgres = server.connect();
         Connection replication = server.connectForReplication()) {
@@ -130,7 +131,8 @@ public final class WalReader {
     return restored;
   }
 
-  private void read(RowSocket socket, PgOutput output) throws IOException, SQLException, InterruptedException {
+  private void read(RowSocket socket, PgOutput output)
+      throws IOException, SQLException, InterruptedException {
     long heardAt = System.nanoTime();
     long comparedAt = heardAt;
     while (!socket.isDone()) {
@@ -138,7 +140,8 @@ public final class WalReader {
         drain(socket, output);
         heardAt = System.nanoTime();
       } else if (hasPassed(LONGEST_SILENCE, heardAt)) {
-        throw new IOException("PostgreSQL has not answered for " + LONGEST_SILENCE.toMinutes() + " minutes");
+        throw new IOException(
+            "PostgreSQL has not answered for " + LONGEST_SILENCE.toMinutes() + " minutes");
       }
       output.flush();
       if (!toLoad.isEmpty()) {
@@ -158,7 +161,8 @@ public final class WalReader {
     throw new EOFException("PostgreSQL ended the replication stream");
   }
 
-  private void drain(RowSocket socket, PgOutput output) throws IOException, SQLException, InterruptedException {
+  private void drain(RowSocket socket, PgOutput output)
+      throws IOException, SQLException, InterruptedException {
     while (socket.nextReceived()) {
       byte[] message = socket.buffer();
       int at = socket.body();

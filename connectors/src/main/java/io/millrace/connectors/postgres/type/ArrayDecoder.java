@@ -1,8 +1,8 @@
 package io.millrace.connectors.postgres.type;
 
+import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.row.type.ArrayType;
 import io.millrace.connectors.row.type.BadValue;
-import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
 import io.millrace.connectors.row.type.NullableType;
@@ -45,7 +45,12 @@ record ArrayDecoder(Decoder element) implements Decoder {
       to.writeNull(out);
       return at + 4;
     }
-    element.decode(bytes, at + 4, length, to instanceof NullableType nullable ? nullable.present(out) : to, out);
+    element.decode(
+        bytes,
+        at + 4,
+        length,
+        to instanceof NullableType nullable ? nullable.present(out) : to,
+        out);
     return at + 4 + length;
   }
 }

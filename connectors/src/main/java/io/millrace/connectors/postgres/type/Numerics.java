@@ -1,11 +1,11 @@
 package io.millrace.connectors.postgres.type;
 
-import java.math.BigDecimal;
 import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
-import java.util.Map;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Map;
 
 /** numeric: a count, a weight, a sign and a scale, then digits in base 10,000. */
 final class Numerics {
@@ -26,7 +26,9 @@ final class Numerics {
     int precision = (modifier - 4) >> 16;
     int scale = (modifier - 4) << 21 >> 21;
     int digits = scale < 0 ? precision - scale : Math.max(precision, scale);
-    return digits > MOST_PRECISION ? "String" : "Decimal(" + digits + ", " + Math.max(scale, 0) + ")";
+    return digits > MOST_PRECISION
+        ? "String"
+        : "Decimal(" + digits + ", " + Math.max(scale, 0) + ")";
   }
 
   static void decode(byte[] bytes, int at, int length, ColumnType to, Bytes out) {

@@ -1,16 +1,16 @@
 package io.millrace.connectors.postgres.type;
 
+import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.catalog.SourceColumn;
+import io.millrace.connectors.postgres.catalog.SourceType;
 import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
 import io.millrace.connectors.row.type.ColumnTypes;
+import io.millrace.connectors.row.type.UuidType;
 import java.util.HashMap;
 import java.util.Map;
-import io.millrace.connectors.postgres.catalog.Selected;
-import io.millrace.connectors.postgres.catalog.SourceColumn;
-import io.millrace.connectors.postgres.catalog.SourceType;
 import java.util.UUID;
-import io.millrace.connectors.row.type.UuidType;
 
 /**
  * How the values of one PostgreSQL type are read.
@@ -19,21 +19,48 @@ import io.millrace.connectors.row.type.UuidType;
  * @param form whether Millrace reads the binary form, or asks PostgreSQL for its text
  */
 public record PostgresType(String nearest, Decoder decoder, Selected.Form form) {
-  private static final Decoder TEXT = (bytes, at, length, to, out) -> to.writeText(out, bytes, at, length);
+  private static final Decoder TEXT =
+      (bytes, at, length, to, out) -> to.writeText(out, bytes, at, length);
   private static final PostgresType AS_TEXT = new PostgresType("String", TEXT, Selected.Form.TEXT);
   private static final Map<String, PostgresType> BY_NAME = new HashMap<>();
 
   static {
-    add("Int16", (bytes, at, length, to, out) -> to.writeLong(out, BigEndian.getShort(bytes, at)), "int2");
-    add("Int32", (bytes, at, length, to, out) -> to.writeLong(out, BigEndian.getInt(bytes, at)), "int4");
-    add("Int64", (bytes, at, length, to, out) -> to.writeLong(out, BigEndian.getLong(bytes, at)), "int8");
-    add("UInt32", (bytes, at, length, to, out) -> to.writeLong(out, Integer.toUnsignedLong(BigEndian.getInt(bytes, at))), "oid");
-    add("Float32", (bytes, at, length, to, out) -> to.writeDouble(out, Float.intBitsToFloat(BigEndian.getInt(bytes, at))), "float4");
-    add("Float64", (bytes, at, length, to, out) -> to.writeDouble(out, Double.longBitsToDouble(BigEndian.getLong(bytes, at))), "float8");
+    add(
+        "Int16",
+        (bytes, at, length, to, out) -> to.writeLong(out, BigEndian.getShort(bytes, at)),
+        "int2");
+    add(
+        "Int32",
+        (bytes, at, length, to, out) -> to.writeLong(out, BigEndian.getInt(bytes, at)),
+        "int4");
+    add(
+        "Int64",
+        (bytes, at, length, to, out) -> to.writeLong(out, BigEndian.getLong(bytes, at)),
+        "int8");
+    add(
+        "UInt32",
+        (bytes, at, length, to, out) ->
+            to.writeLong(out, Integer.toUnsignedLong(BigEndian.getInt(bytes, at))),
+        "oid");
+    add(
+        "Float32",
+        (bytes, at, length, to, out) ->
+            to.writeDouble(out, Float.intBitsToFloat(BigEndian.getInt(bytes, at))),
+        "float4");
+    add(
+        "Float64",
+        (bytes, at, length, to, out) ->
+            to.writeDouble(out, Double.longBitsToDouble(BigEndian.getLong(bytes, at))),
+        "float8");
     add("Bool", (bytes, at, length, to, out) -> to.writeBoolean(out, bytes[at] != 0), "bool");
     add("String", TEXT, "text", "varchar", "bpchar", "name", "json", "bytea", "enum", "+citext");
     // The binary form of these is a version byte, and then their text.
-    add("String", (bytes, at, length, to, out) -> to.writeText(out, bytes, at + 1, length - 1), "jsonb", "jsonpath", "+ltree");
+    add(
+        "String",
+        (bytes, at, length, to, out) -> to.writeText(out, bytes, at + 1, length - 1),
+        "jsonb",
+        "jsonpath",
+        "+ltree");
     add("UUID", PostgresType::uuid, "uuid");
     add("Date32", Times::date, "date");
     add("DateTime64(6, 'UTC')", Times::timestamp, "timestamp", "timestamptz");
@@ -87,7 +114,8 @@ public record PostgresType(String nearest, Decoder decoder, Selected.Form form) 
 
   private static PostgresType scalar(SourceType type) {
     if (type.name().equals("numeric")) {
-      return new PostgresType(Numerics.nearest(type.modifier()), Numerics::decode, Selected.Form.BINARY);
+      return new PostgresType(
+          Numerics.nearest(type.modifier()), Numerics::decode, Selected.Form.BINARY);
     }
     return BY_NAME.getOrDefault(type.name(), AS_TEXT);
   }

@@ -1,10 +1,10 @@
 package io.millrace.connectors.postgres.type;
 
-import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.postgres.wire.BigEndian;
+import io.millrace.connectors.postgres.wire.Epoch;
+import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
-import io.millrace.connectors.postgres.wire.Epoch;
 import java.time.LocalTime;
 
 /** Dates and times. A timestamp without a zone keeps its clock reading, as if it were UTC. */
@@ -44,7 +44,8 @@ final class Times {
     String text =
         micros == DAY * MICROS
             ? "24:00:00"
-            : java.time.format.DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(micros * 1000));
+            : java.time.format.DateTimeFormatter.ISO_LOCAL_TIME.format(
+                LocalTime.ofNanoOfDay(micros * 1000));
     to.write(out, text);
   }
 }

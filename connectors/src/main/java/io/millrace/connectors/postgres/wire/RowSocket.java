@@ -1,21 +1,21 @@
 package io.millrace.connectors.postgres.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.sql.Connection;
-import java.time.Duration;
+import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
-import java.util.List;
-import java.sql.SQLException;
+import java.lang.reflect.Field;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.DataOutputStream;
-import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.PGStream;
 import org.postgresql.core.QueryExecutorBase;
@@ -105,7 +105,8 @@ public final class RowSocket {
   }
 
   /** Tells a replication stream how far it was received, and how far the slot may advance. */
-  public void acknowledge(long received, long checkpointed, boolean replyWanted) throws IOException {
+  public void acknowledge(long received, long checkpointed, boolean replyWanted)
+      throws IOException {
     add(
         'd',
         out -> {
@@ -151,7 +152,8 @@ public final class RowSocket {
       if (type == 'd' || type == 'D') {
         return true;
       } else if (type == 'E') {
-        throw new PSQLException(new ServerErrorMessage(new String(buffer, body, next - body, UTF_8)));
+        throw new PSQLException(
+            new ServerErrorMessage(new String(buffer, body, next - body, UTF_8)));
       } else if (type == 'Z') {
         done = true;
       }

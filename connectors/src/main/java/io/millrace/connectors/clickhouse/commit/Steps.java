@@ -1,0 +1,105 @@
+package io.millrace.connectors.clickhouse.commit;
+
+import com.google.common.collect.Lists;
+import io.millrace.connectors.clickhouse.schema.Schema;
+import io.millrace.connectors.clickhouse.server.ClickHouse;
+import io.millrace.connectors.clickhouse.server.ClickHouseSql;
+import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.row.Table;
+import io.millrace.connectors.row.TableDefinition;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Applies one commit: the schema, the rows, the moves, the sweep. Every step can run twice. */
+final class Steps {
+  private static final int MOVES_PER_STATEMENT = 10_000;
+
+  /** A stale row can hide behind the same key's row in another partition. */
+  private static final Map<String, String> REWRITE =
+      Map.of(
+          "do_not_merge_across_partitions_select_final", "1",
+          "optimize_move_to_prewhere_if_final", "0",
+          "use_skip_indexes_if_final", "0",
+          "max_partitions_per_insert_block", "0",
+          "max_execution_time", "0",
+          "max_query_size", "1000000000",
+          "insert_deduplicate", "0",
+          "max_insert_threads", "1");
+
+  private final ClickHouse clickhouse;
+  private final Set<Table> fitted = ConcurrentHashMap.newKeySet();
+
+  Steps(ClickHouse clickhouse) {
+    this.clickhouse = clickhouse;
+  }
+
+  /** Applies a commit. It is {@code uncertain} if any part of it may have been applied before. */
+  void apply(Commit commit) throws SQLException, InterruptedException {
+    Table table = commit.table();
+    if (table == null) {
+      return;
+    }
+    fit(table, commit);
+    new Inserts(clickhouse, commit).run();
+    if (table.path() != null) {
+      move(table.definition(), commit);
+    }
+    long floor = commit.sweepBelow();
+    if (floor > 0 && clickhouse.number(clickhouse.sql().anyBelow(table.name(), floor)) > 0) {
+      clickhouse.executeLong(clickhouse.sql().sweep(table.name(), floor), REWRITE);
+    }
+  }
+
+  private void fit(Table table, Commit commit) throws SQLException {
+    Set<Table> definitions = new LinkedHashSet<>();
+    commit.all(Element.Floor.class).forEach(floor -> definitions.add(floor.table()));
+    definitions.add(table);
+    for (Table each : definitions) {
+      if (!fitted.contains(each)) {
+        Schema schema = new Schema(clickhouse, each.definition());
+        boolean refilled =
+            commit.before().sequence() == 0 || commit.floor() > commit.before().floor();
+        if (!refilled && !schema.exists() && !ClickHouseSql.isShared(each.name())) {
+          throw new Refusal(
+              "The table \"%s\" was dropped in ClickHouse, and new changes alone would not fill it. Give it another name in the pipeline file, or run `millrace resync` for it."
+                  .formatted(each.name()));
+        }
+        for (String statement : schema.statements()) {
+          clickhouse.executeLong(statement, Map.of());
+        }
+        fitted.add(each);
+      }
+    }
+  }
+
+  /** Epoch by epoch. Within one, the moves of every subtask of the join go together. */
+  private void move(TableDefinition table, Commit commit) throws SQLException {
+    Map<Long, Map<String, List<Element.Move>>> byVersion = new TreeMap<>();
+    for (Element.Moves moves : commit.all(Element.Moves.class)) {
+      byVersion
+          .computeIfAbsent(moves.version(), version -> new TreeMap<>())
+          .computeIfAbsent(moves.ids(), ids -> new ArrayList<>())
+          .addAll(moves.moves());
+    }
+    Map<String, String> inOrder = new HashMap<>(REWRITE);
+    inOrder.put("max_threads", "1");
+    for (var epoch : byVersion.entrySet()) {
+      for (var ids : epoch.getValue().entrySet()) {
+        for (List<Element.Move> some : Lists.partition(ids.getValue(), MOVES_PER_STATEMENT)) {
+          Element.Moves moves = new Element.Moves(table.name(), ids.getKey(), epoch.getKey(), some);
+          for (String statement : clickhouse.sql().move(table, moves, commit.floor())) {
+            clickhouse.executeLong(statement, inOrder);
+          }
+        }
+      }
+    }
+  }
+}

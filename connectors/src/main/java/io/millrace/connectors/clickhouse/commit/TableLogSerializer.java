@@ -1,0 +1,84 @@
+package io.millrace.connectors.clickhouse.commit;
+
+import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.ElementSerializer;
+import io.millrace.connectors.row.ImmutableSerializer;
+import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.row.Table;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** The committer's state. Each log begins with the number of its format. */
+public final class TableLogSerializer extends ImmutableSerializer<TableLog.Snapshot> {
+  private static final long serialVersionUID = 1L;
+  private static final int FORMAT = 1;
+  private static final ElementSerializer ELEMENTS = new ElementSerializer();
+
+  @Override
+  public void serialize(TableLog.Snapshot log, DataOutputView out) throws IOException {
+    out.writeByte(FORMAT);
+    out.writeUTF(log.name());
+    Table table = log.table();
+    out.writeBoolean(table != null);
+    if (table != null) {
+      table.write(out);
+    }
+    write(log.committed(), out);
+    out.writeInt(log.held().size());
+    for (Batch batch : log.held()) {
+      write(batch.id(), out);
+      out.writeLong(batch.epoch());
+      out.writeInt(batch.elements().size());
+      for (Element element : batch.elements()) {
+        ELEMENTS.serialize(element, out);
+      }
+    }
+  }
+
+  @Override
+  public TableLog.Snapshot deserialize(DataInputView in) throws IOException {
+    int format = in.readByte();
+    if (format != FORMAT) {
+      throw Refusal.newerState("committer", format);
+    }
+    String name = in.readUTF();
+    Table table = in.readBoolean() ? Table.read(in) : null;
+    UUID committed = readId(in);
+    List<Batch> held = new ArrayList<>();
+    for (int batches = in.readInt(); batches > 0; batches--) {
+      Batch batch = new Batch(readId(in), in.readLong(), new ArrayList<>());
+      for (int elements = in.readInt(); elements > 0; elements--) {
+        batch.elements().add(ELEMENTS.deserialize(in));
+      }
+      held.add(batch);
+    }
+    return new TableLog.Snapshot(name, table, committed, held);
+  }
+
+  private static void write(UUID id, DataOutputView out) throws IOException {
+    out.writeLong(id.getMostSignificantBits());
+    out.writeLong(id.getLeastSignificantBits());
+  }
+
+  private static UUID readId(DataInputView in) throws IOException {
+    return new UUID(in.readLong(), in.readLong());
+  }
+
+  @Override
+  public TypeSerializerSnapshot<TableLog.Snapshot> snapshotConfiguration() {
+    return new Snapshot();
+  }
+
+  /** Named in savepoints. */
+  public static final class Snapshot extends SimpleTypeSerializerSnapshot<TableLog.Snapshot> {
+    public Snapshot() {
+      super(TableLogSerializer::new);
+    }
+  }
+}

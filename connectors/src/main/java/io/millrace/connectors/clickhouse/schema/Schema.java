@@ -1,0 +1,187 @@
+package io.millrace.connectors.clickhouse.schema;
+
+import io.millrace.connectors.clickhouse.server.ClickHouse;
+import io.millrace.connectors.clickhouse.server.ClickHouseSql;
+import io.millrace.connectors.clickhouse.server.Failure;
+import io.millrace.connectors.clickhouse.server.Ledger;
+import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.TableDefinition;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds what would make ClickHouse's table fit a definition, or why nothing would. */
+public final class Schema {
+  private static final String WAY_ON =
+      "Give the table another name in the pipeline file, or drop it in ClickHouse";
+
+  private final ClickHouse clickhouse;
+  private final ClickHouseSql sql;
+  private final TableDefinition table;
+
+  private record Existing(
+      String engine, String sortKey, String partitionKey, String comment, long rows) {
+    boolean isOurs() {
+      return comment.startsWith(ClickHouseSql.MADE_BY);
+    }
+  }
+
+  public Schema(ClickHouse clickhouse, TableDefinition table) {
+    this.clickhouse = clickhouse;
+    this.sql = clickhouse.sql();
+    this.table = table;
+  }
+
+  private Optional<Existing> existing() throws SQLException {
+    return clickhouse
+        .query(
+            sql.existingTable(table.name()),
+            row ->
+                new Existing(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getLong(5)))
+        .stream()
+        .findAny();
+  }
+
+  public boolean exists() throws SQLException {
+    return existing().isPresent();
+  }
+
+  /** Refuses a table that holds rows which this pipeline did not write. */
+  public void checkOwner(Ledger ledger, String pipeline) throws SQLException {
+    if (ClickHouseSql.isShared(table.name()) || ledger.of(pipeline).containsKey(table.name())) {
+      return;
+    }
+    if (existing().filter(found -> found.rows() > 0).isPresent()) {
+      String writer =
+          ledger.rows().stream()
+              .filter(row -> row.table().equals(table.name()))
+              .map(row -> "the pipeline \"" + row.pipeline() + "\"")
+              .findAny()
+              .orElse("something else");
+      throw refuse("", "ClickHouse already has this table, with rows that " + writer + " wrote");
+    }
+  }
+
+  /** The statements that make the table fit. Finding them changes nothing. */
+  public List<String> statements() throws SQLException {
+    List<Column> wanted =
+        judge(
+            "columns",
+            sql.describeColumns(table),
+            row -> new Column(row.getString(1), row.getString(2)));
+    Existing existing = existing().orElse(null);
+    if (existing == null) {
+      judgeExpressions("order-by", ClickHouseSql.sortKey(table));
+      judgeExpressions("partition-by", ClickHouseSql.partitionKey(table));
+      return List.of(sql.createTable(table));
+    }
+    compareKeys(existing);
+    return compareColumns(existing, wanted);
+  }
+
+  private void judgeExpressions(String setting, String expressions) throws SQLException {
+    if (!expressions.isEmpty()) {
+      judge(setting, sql.describeExpressions(table, expressions), row -> true);
+    }
+  }
+
+  /** Lets ClickHouse itself judge what the user wrote in its language. */
+  private <T> List<T> judge(String setting, String query, ClickHouse.RowReader<T> reader)
+      throws SQLException {
+    try {
+      return clickhouse.query(query, reader);
+    } catch (SQLException e) {
+      Failure failure = Failure.of(e);
+      if (failure.isPassing()) {
+        throw e;
+      }
+      String reason = failure.reason().replaceAll("\\.? [Ii]n scope SELECT .*?'\\)", "");
+      throw new BadSetting(
+          table.name(),
+          setting,
+          "ClickHouse refuses %s: %s. Correct it.".formatted(setting, reason));
+    }
+  }
+
+  private void compareKeys(Existing existing) throws SQLException {
+    String engine =
+        existing.engine().replaceFirst(" (PARTITION BY|PRIMARY KEY|ORDER BY|SETTINGS) .*", "");
+    if (!engine.equals(ClickHouseSql.engine(table))) {
+      throw differs("", "engine", engine, ClickHouseSql.engine(table));
+    }
+    if (existing.comment().equals(ClickHouseSql.comment(table))) {
+      return;
+    }
+    if (existing.isOurs() && !existing.comment().startsWith(ClickHouseSql.identity(table))) {
+      throw refuse(
+          "",
+          "its key or its mode cannot change. ClickHouse has a \"%s\", and the pipeline asks for a \"%s\""
+              .formatted(
+                  existing.comment().replaceFirst(" Sorted by .*", ""),
+                  ClickHouseSql.identity(table)));
+    }
+    compareKey("order-by", "sort key", existing.sortKey(), ClickHouseSql.sortKey(table));
+    compareKey(
+        "partition-by",
+        "partition key",
+        existing.partitionKey(),
+        ClickHouseSql.partitionKey(table));
+  }
+
+  private void compareKey(String setting, String what, String has, String wanted)
+      throws SQLException {
+    if (!judge(setting, sql.sameExpressions(has, wanted), row -> row.getInt(1) == 1).get(0)) {
+      throw differs(setting, what, "(" + has + ")", "(" + wanted + ")");
+    }
+  }
+
+  private List<String> compareColumns(Existing existing, List<Column> wanted) throws SQLException {
+    Map<String, String> types = new HashMap<>();
+    clickhouse
+        .query(
+            sql.existingColumns(table.name()),
+            row -> new Column(row.getString(1), row.getString(2)))
+        .forEach(column -> types.put(column.name(), column.type()));
+    Set<String> fixed = table.readBySortKey();
+    fixed.addAll(table.readByPartitionKey());
+    List<String> statements = new ArrayList<>();
+    String previous = Column.DELETED;
+    for (Column column : wanted) {
+      String has = types.get(column.name());
+      if (has == null) {
+        statements.add(sql.addColumn(table.name(), column, previous));
+      } else if (!has.equals(column.type())
+          && !(existing.isOurs() && Widening.holds(has, column.type()))) {
+        if (!existing.isOurs()
+            || fixed.contains(column.name())
+            || !Widening.converts(column.type(), has)) {
+          throw differs(
+              "columns", "type of the column \"" + column.name() + "\"", has, column.type());
+        }
+        statements.add(sql.modifyColumn(table.name(), column));
+      }
+      previous = column.name();
+    }
+    return statements;
+  }
+
+  private BadSetting differs(String setting, String what, String has, String wanted) {
+    return refuse(
+        setting,
+        "in ClickHouse the %s is %s, and the pipeline needs %s".formatted(what, has, wanted));
+  }
+
+  private BadSetting refuse(String setting, String problem) {
+    return new BadSetting(table.name(), setting, problem + ". " + WAY_ON + ".");
+  }
+}

@@ -1,0 +1,103 @@
+package io.millrace.job.check;
+
+import io.millrace.connectors.clickhouse.schema.Schema;
+import io.millrace.connectors.clickhouse.server.ClickHouse;
+import io.millrace.connectors.clickhouse.server.ClickHouseServer;
+import io.millrace.connectors.clickhouse.server.ClickHouseSql;
+import io.millrace.connectors.clickhouse.server.Failure;
+import io.millrace.connectors.clickhouse.server.Ledger;
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.PostgresCheck;
+import io.millrace.connectors.postgres.catalog.PostgresServer;
+import io.millrace.connectors.postgres.catalog.Slot;
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Plan;
+import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.Mode;
+import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.row.Table;
+import io.millrace.job.graph.Feeds;
+import io.millrace.job.hierarchy.HierarchyTables;
+import io.millrace.job.pipeline.Pipeline;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Compares a pipeline with its servers, and changes nothing.
+ *
+ * @param tables the ClickHouse tables that it fills
+ * @param notes what works, but may not be what the user wants
+ */
+public record Preflight(List<Table> tables, Ledger ledger, List<String> notes) {
+  /** Throws a {@link Refusal} for the first thing that is wrong. */
+  public static Preflight check(Pipeline pipeline) {
+    try {
+      List<Table> tables =
+          new ArrayList<>(HierarchyTables.pathsTables(pipeline.hierarchies()).values());
+      PostgresServer postgres = pipeline.postgres();
+      if (postgres != null) {
+        tables.addAll(checkPostgres(pipeline, postgres));
+      }
+      return new Preflight(tables, checkClickHouse(pipeline, tables), notes(tables));
+    } catch (BadSetting e) {
+      throw pipeline.locate(e);
+    }
+  }
+
+  private static List<Table> checkPostgres(Pipeline pipeline, PostgresServer server) {
+    try (Postgres postgres = server.connect()) {
+      PostgresCheck check = new PostgresCheck(server, postgres, pipeline.name());
+      check.checkServer();
+      List<Feed> feeds = Feeds.of(pipeline);
+      List<SourceTable> sources = Plan.describe(postgres, feeds, Slot.nameFor(pipeline.name()));
+      List<Table> tables = new ArrayList<>();
+      for (SourceTable source : sources) {
+        feeds.stream()
+            .filter(
+                feed ->
+                    feed.layout().mode() == Mode.HIERARCHY && feed.source().equals(source.name()))
+            .forEach(feed -> HierarchyTables.check(feed, source));
+        Plan.of(source, feeds).projections().stream()
+            .map(Projection::table)
+            .filter(table -> table.mode() != Mode.HIERARCHY)
+            .forEach(tables::add);
+      }
+      check.checkRights(sources);
+      return tables;
+    } catch (SQLException e) {
+      throw PostgresCheck.explain(server, e);
+    }
+  }
+
+  private static Ledger checkClickHouse(Pipeline pipeline, List<Table> tables) {
+    ClickHouseServer server = pipeline.clickhouse();
+    if (server.cluster() != null) {
+      throw new Refusal(
+          "Millrace does not write to replicated tables yet. Remove clickhouse.cluster to write to the one server.");
+    }
+    try (ClickHouse clickhouse = server.connect()) {
+      Ledger ledger = Ledger.read(clickhouse);
+      for (Table table : tables) {
+        Schema schema = new Schema(clickhouse, table.definition());
+        schema.statements();
+        schema.checkOwner(ledger, pipeline.name());
+      }
+      return ledger;
+    } catch (SQLException e) {
+      throw Failure.of(e).explain(server);
+    }
+  }
+
+  private static List<String> notes(List<Table> tables) {
+    return tables.stream()
+        .filter(table -> table.path() != null && !ClickHouseSql.isSortedByPath(table.definition()))
+        .map(
+            table ->
+                "table \"%s\" is not sorted by its path first, so moving a large owner scans it."
+                    .formatted(table.name()))
+        .toList();
+  }
+}
