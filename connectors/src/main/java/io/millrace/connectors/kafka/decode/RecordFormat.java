@@ -1,0 +1,44 @@
+package io.millrace.connectors.kafka.decode;
+
+import io.millrace.connectors.kafka.feed.KafkaFeed;
+import io.millrace.connectors.kafka.server.KafkaServer;
+import io.millrace.connectors.kafka.server.SchemaRegistry;
+import io.millrace.connectors.kafka.tape.Tape;
+import io.millrace.connectors.row.type.BadValue;
+import java.util.function.IntSupplier;
+
+/** Finds a record's fields on the tape, for one {@link Format}. */
+interface RecordFormat {
+  /** What a record's value asks for. */
+  enum Action {
+    STORE,
+    /** The row fields describe the row that is gone. */
+    DELETE,
+    /** The value says nothing, so the record is like one without a value. */
+    DELETE_BY_KEY,
+    NOTHING
+  }
+
+  /** Parses the value, and binds the value and row fields. */
+  Action readValue(RecordFields fields);
+
+  /** Returns the key's token if it has this format's structure, or else {@link Tape#ABSENT}. */
+  int readKey();
+
+  static RecordFormat of(KafkaFeed feed, KafkaServer server, Tape tape) {
+    return switch (feed.format()) {
+      case JSON -> new JsonFormat(tape);
+      case DEBEZIUM_JSON -> new DebeziumFormat(tape);
+      case AVRO -> new AvroFormat(tape, SchemaRegistry.of(server, feed.name()));
+    };
+  }
+
+  /** Parses a key that may well be plain text or bytes. */
+  static int unlessMalformed(IntSupplier scan) {
+    try {
+      return scan.getAsInt();
+    } catch (BadValue e) {
+      return Tape.ABSENT;
+    }
+  }
+}

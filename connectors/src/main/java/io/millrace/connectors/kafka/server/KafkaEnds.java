@@ -1,0 +1,90 @@
+package io.millrace.connectors.kafka.server;
+
+import io.millrace.connectors.kafka.feed.KafkaFeed;
+import io.millrace.connectors.row.DeadLetters;
+import io.millrace.connectors.row.Refusal;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/**
+ * Asks Kafka where the partitions of some feeds begin and end. Each call makes a connection, and
+ * throws a {@link Refusal} if Kafka does not answer it.
+ */
+public final class KafkaEnds {
+  private static final Duration PATIENCE = Duration.ofSeconds(8);
+
+  private KafkaEnds() {}
+
+  /**
+   * The positions that each table's marks reach once all that Kafka now holds is stored. The result
+   * has each feed's table, even if it has no position to reach, and the dead-letter table.
+   *
+   * <p>An end counts the records of open transactions, so it is reached when they have ended. The
+   * last stable offset would miss a transaction whose markers follow its commit by a moment.
+   */
+  public static Map<String, Map<String, Long>> toWaitFor(
+      KafkaServer server, List<KafkaFeed> feeds) {
+    Map<String, Map<String, Long>> byTable = new HashMap<>();
+    Map<TopicPartition, Long> ends = offsets(server, feeds, OffsetSpec.latest());
+    for (KafkaFeed feed : feeds) {
+      Map<String, Long> positions = positionsOf(feed, ends);
+      byTable.put(feed.name(), positions);
+      byTable
+          .computeIfAbsent(DeadLetters.NAME, unused -> new HashMap<>())
+          .putAll(Partitions.forDeadLetters(feed.name(), positions));
+    }
+    return byTable;
+  }
+
+  /** The oldest offset of each partition that has lost records. This is what accepts a gap. */
+  public static Map<String, Long> beginnings(KafkaServer server, KafkaFeed feed) {
+    return positionsOf(feed, offsets(server, List.of(feed), OffsetSpec.earliest()));
+  }
+
+  private static Map<String, Long> positionsOf(KafkaFeed feed, Map<TopicPartition, Long> offsets) {
+    Map<String, Long> positions = new HashMap<>();
+    offsets.forEach(
+        (partition, offset) -> {
+          if (offset > 0 && feed.topics().contains(partition.topic())) {
+            positions.put(Partitions.nameOf(partition), offset);
+          }
+        });
+    return positions;
+  }
+
+  static Map<TopicPartition, Long> offsets(
+      KafkaServer server, List<KafkaFeed> feeds, OffsetSpec which) {
+    List<String> topics = feeds.stream().flatMap(feed -> feed.topics().stream()).toList();
+    try (Admin admin = KafkaClients.admin(server, PATIENCE)) {
+      return Partitions.offsets(admin, Partitions.of(admin, topics), which);
+    } catch (KafkaException e) {
+      throw new Refusal("Kafka at " + server.bootstrapServers() + " " + explain(e));
+    }
+  }
+
+  private static String explain(KafkaException failure) {
+    if (failure instanceof AuthenticationException) {
+      return "refused the login (%s). Check the SASL and TLS settings in kafka.properties."
+          .formatted(failure.getMessage());
+    }
+    if (failure instanceof AuthorizationException) {
+      return "denied access (%s). Grant Describe and Read on the topics, and Read on the consumer groups."
+          .formatted(failure.getMessage());
+    }
+    String cause =
+        failure instanceof TimeoutException
+            ? "no answer in " + PATIENCE.toSeconds() + " s"
+            : failure.getMessage();
+    return "cannot be reached (%s). Check bootstrap-servers, the brokers' advertised listeners, and security.protocol in kafka.properties."
+        .formatted(cause);
+  }
+}

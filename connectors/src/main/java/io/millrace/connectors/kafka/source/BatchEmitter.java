@@ -1,0 +1,93 @@
+package io.millrace.connectors.kafka.source;
+
+import io.millrace.connectors.kafka.decode.Letters;
+import io.millrace.connectors.kafka.decode.RecordDecoder;
+import io.millrace.connectors.kafka.server.Partitions;
+import io.millrace.connectors.row.DeadLetters;
+import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.RowsBuilder;
+import io.millrace.connectors.row.type.BadValue;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns a poll into rows, dead letters and marks. */
+final class BatchEmitter {
+  private static final Logger LOG = LoggerFactory.getLogger(BatchEmitter.class);
+
+  private final String pipeline;
+  private final String table;
+  private final RecordDecoder decoder;
+  private final RowsBuilder rows;
+  private final RowsBuilder letters = new RowsBuilder(DeadLetters.TABLE);
+  private final Rejections rejections;
+  private final Counter filtered;
+  private final Counter skipped;
+  private final Counter rejected;
+
+  BatchEmitter(String pipeline, RecordDecoder decoder, MetricGroup metrics) {
+    this.pipeline = pipeline;
+    this.table = decoder.table().name();
+    this.decoder = decoder;
+    this.rows = new RowsBuilder(decoder.table());
+    this.rejections = new Rejections(table, LOG::error);
+    MetricGroup own = metrics.addGroup("table", table);
+    this.filtered = own.counter("filteredRecords");
+    this.skipped = own.counter("skippedRecords");
+    this.rejected = own.counter("deadLetters");
+  }
+
+  /** Makes both tables known to the sink, which creates them even if they stay empty. */
+  void announce(Consumer<Element> out) {
+    out.accept(new Element.Floor(rows.table(), 0));
+    out.accept(new Element.Floor(letters.table(), 0));
+  }
+
+  void emit(Fetched fetched, Consumer<Element> out) {
+    for (TopicPartition partition : fetched.records().partitions()) {
+      for (ConsumerRecord<byte[], byte[]> record : fetched.records().records(partition)) {
+        decode(record, out);
+      }
+    }
+    flush(rows, out);
+    flush(letters, out);
+    rejections.judge(fetched.records().count(), System.nanoTime());
+    Map<String, Long> positions = new HashMap<>();
+    fetched
+        .positions()
+        .forEach((partition, next) -> positions.put(Partitions.nameOf(partition), next));
+    out.accept(new Element.Mark(table, positions));
+    // Another committer may hold the dead letters, so they need marks of their own.
+    out.accept(new Element.Mark(DeadLetters.NAME, Partitions.forDeadLetters(table, positions)));
+  }
+
+  private void decode(ConsumerRecord<byte[], byte[]> record, Consumer<Element> out) {
+    try {
+      RecordDecoder.Outcome outcome = decoder.decode(record, rows);
+      if (outcome == RecordDecoder.Outcome.FILTERED) {
+        filtered.inc();
+      } else if (outcome == RecordDecoder.Outcome.SKIPPED) {
+        skipped.inc();
+      }
+    } catch (BadValue e) {
+      DeadLetters.write(letters, 0, pipeline, table, e.reason(), Letters.of(record));
+      rejected.inc();
+      rejections.add(e.reason());
+    }
+    if (rows.isFull() || letters.isFull()) {
+      flush(rows.isFull() ? rows : letters, out);
+    }
+  }
+
+  private static void flush(RowsBuilder builder, Consumer<Element> out) {
+    if (!builder.isEmpty()) {
+      out.accept(builder.build(0));
+    }
+  }
+}
