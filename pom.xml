@@ -26,6 +26,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- With false, a build lists every warning instead of stopping at the first. -->
+    <lint.strict>true</lint.strict>
     <flink.version>2.2.0</flink.version>
     <kafka.version>4.2.0</kafka.version>
     <clickhouse.version>0.11.2</clickhouse.version>
@@ -302,12 +304,12 @@
                 </goals>
                 <configuration>
                   <proc>full</proc>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.strict}</failOnWarning>
                   <staleMillis>-2000000000</staleMillis>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.StreamOperator.open -Xep:RequireExplicitNullMarking:ERROR -Xep:ArrayRecordComponent:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState -Xep:RequireExplicitNullMarking:ERROR -Xep:ArrayRecordComponent:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -12,9 +12,9 @@ import java.util.UUID;
  */
 public record Batch(UUID id, long epoch, List<Element> elements) {
   static long bytes(Element element) {
-    int overhead = 100;
+    long overhead = 100;
     if (element instanceof Element.Moves moves) {
-      return (long) overhead * 2 * moves.moves().size();
+      return overhead * 2 * moves.moves().size();
     }
     return overhead + (element instanceof Element.Block block ? block.data().length : 0);
   }

@@ -23,9 +23,10 @@ final class Widening {
       return holds(wide, inner.group(2));
     }
     if (outer.matches()) {
-      return inner.matches() && inner.group(1).equals(outer.group(1))
-          ? holds(outer.group(2), inner.group(2))
-          : !outer.group(1).equals("Array") && holds(outer.group(2), narrow);
+      if (inner.matches() && inner.group(1).equals(outer.group(1))) {
+        return holds(outer.group(2), inner.group(2));
+      }
+      return !outer.group(1).equals("Array") && holds(outer.group(2), narrow);
     }
     return (wide.equals("Float64") && narrow.equals("Float32"))
         || holdsInteger(wide, narrow)

@@ -14,7 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -233,11 +233,11 @@ final class PgOutput {
   /** Passes on the changes so far, with the position after them. */
   void flush() throws IOException, SQLException, InterruptedException {
     List<Rows> rows = new ArrayList<>();
-    Map<Plan, List<byte[]>> toRead = new IdentityHashMap<>();
+    Map<TableChanges, List<byte[]>> toRead = new LinkedHashMap<>();
     for (TableChanges table : touched) {
       List<byte[]> keys = table.drainTo(rows);
       if (!keys.isEmpty()) {
-        toRead.put(table.plan(), keys);
+        toRead.put(table, keys);
       }
     }
     touched.clear();
@@ -265,11 +265,11 @@ final class PgOutput {
         : new WalPosition(lsn, 0, 0);
   }
 
-  private void readAgain(Map<Plan, List<byte[]>> toRead)
+  private void readAgain(Map<TableChanges, List<byte[]>> toRead)
       throws IOException, SQLException, InterruptedException {
     reader.awaitVisible(transactionIds);
-    for (Map.Entry<Plan, List<byte[]>> keys : toRead.entrySet()) {
-      Plan plan = keys.getKey();
+    for (Map.Entry<TableChanges, List<byte[]>> keys : toRead.entrySet()) {
+      Plan plan = keys.getKey().plan();
       boolean unchanged = plan.source().equals(reader.begin(plan.source().name()));
       if (unchanged) {
         reader.readByKey(
