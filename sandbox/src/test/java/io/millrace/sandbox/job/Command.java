@@ -1,0 +1,63 @@
+package io.millrace.sandbox.job;
+
+import io.millrace.sandbox.Main;
+import io.millrace.sandbox.launch.Jvm;
+import io.millrace.sandbox.servers.ChildProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The command line, in a JVM of its own whose time zone is not the servers'. */
+public final class Command {
+  /** The output is both streams, together. */
+  public record Result(int status, String output) {}
+
+  private Command() {}
+
+  /** Starts {@code millrace run} for a pipeline. */
+  public static ChildProcess startJob(TestPipeline pipeline, int parallelism) throws IOException {
+    return ChildProcess.start(
+        "millrace run",
+        of(
+            "run",
+            pipeline.file(),
+            "--state-dir",
+            pipeline.stateDir(),
+            "--parallelism",
+            parallelism),
+        newLog(pipeline));
+  }
+
+  /** Runs a command that ends by itself. The arguments follow the pipeline file. */
+  public static Result run(String name, TestPipeline pipeline, Object... arguments)
+      throws IOException, InterruptedException {
+    Path log = newLog(pipeline);
+    ProcessBuilder command = of(name, pipeline.file());
+    Stream.of(arguments).map(Object::toString).forEach(command.command()::add);
+    Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      if (!process.waitFor(TestPipeline.LIMIT.toSeconds(), TimeUnit.SECONDS)) {
+        throw new AssertionError("millrace " + name + " did not end: " + Files.readString(log));
+      }
+      return new Result(process.exitValue(), Files.readString(log));
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  private static Path newLog(TestPipeline pipeline) throws IOException {
+    return Files.createTempFile(pipeline.dir(), "command", ".log");
+  }
+
+  private static ProcessBuilder of(Object... arguments) {
+    List<String> words = new ArrayList<>(Jvm.forJob());
+    words.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-Duser.timezone=Asia/Shanghai"));
+    words.add(Main.class.getName());
+    Stream.of(arguments).map(Object::toString).forEach(words::add);
+    return ChildProcess.java(words);
+  }
+}
