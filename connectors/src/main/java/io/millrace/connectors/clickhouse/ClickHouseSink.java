@@ -35,7 +35,7 @@ public final class ClickHouseSink {
 
   public void commit(DataStream<Element> written) {
     written
-        .partitionCustom(Committer::subtaskOf, Element::tableName)
+        .keyBy(Element::tableName, org.apache.flink.api.common.typeinfo.Types.STRING)
         .transform("Committer", Element.TYPE, new Committer(server, pipeline, epochs))
         .uid("committer");
   }

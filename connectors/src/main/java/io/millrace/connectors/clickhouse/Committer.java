@@ -5,18 +5,23 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.clickhouse.commit.Applier;
 import io.millrace.connectors.clickhouse.commit.Batches;
 import io.millrace.connectors.clickhouse.commit.TableLog;
-import io.millrace.connectors.clickhouse.commit.TableLogSerializer;
+import io.millrace.connectors.clickhouse.commit.TableLogs;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
-import io.millrace.connectors.row.Table;
 import java.io.IOException;
 import java.sql.SQLException;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.core.memory.DataInputViewStreamWrapper;
+import org.apache.flink.core.memory.DataOutputViewStreamWrapper;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.KeyGroupStatePartitionStreamProvider;
+import org.apache.flink.runtime.state.KeyedStateCheckpointOutputStream;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -43,7 +48,7 @@ final class Committer extends AbstractStreamOperator<Element>
   private final ClickHouseServer server;
   private final String pipeline;
   private final Epochs epochs;
-  private transient ListState<TableLog.Snapshot> state;
+
   private transient Batches batches;
   private transient @Nullable Applier applier;
   private transient long lastBeforeStop;
@@ -56,34 +61,40 @@ final class Committer extends AbstractStreamOperator<Element>
     this.epochs = epochs;
   }
 
-  static int subtaskOf(String table, int parallelism) {
-    return Math.floorMod(Table.idOf(table), parallelism);
+  private int keyGroupOf(String table) {
+    return KeyGroupRangeAssignment.assignToKeyGroup(
+        table, getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks());
   }
 
   private boolean owns(String table) {
     var task = getRuntimeContext().getTaskInfo();
-    return subtaskOf(table, task.getNumberOfParallelSubtasks()) == task.getIndexOfThisSubtask();
+    return task.getIndexOfThisSubtask()
+        == KeyGroupRangeAssignment.computeOperatorIndexForKeyGroup(
+            task.getMaxNumberOfParallelSubtasks(),
+            task.getNumberOfParallelSubtasks(),
+            keyGroupOf(table));
   }
 
-  /** Each subtask gets all logs and keeps its own, which suits any new parallelism. */
+  /**
+   * Blocks live for a checkpoint or two, so they go straight into the checkpoint's file. RocksDB
+   * would write each several times, and Flink writes operator state one byte at a time.
+   */
   @Override
-  public void initializeState(StateInitializationContext context) throws Exception {
-    state =
-        context
-            .getOperatorStateStore()
-            .getUnionListState(new ListStateDescriptor<>("tables", new TableLogSerializer()));
+  protected boolean isUsingCustomRawKeyedState() {
+    return true;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws IOException {
     batches = new Batches(pipeline);
-    for (TableLog.Snapshot log : state.get()) {
-      if (owns(log.name())) {
-        batches.restore(log);
-      }
+    for (KeyGroupStatePartitionStreamProvider group : context.getRawKeyedStateInputs()) {
+      TableLogs.read(new DataInputViewStreamWrapper(group.getStream())).forEach(batches::restore);
     }
-    state.clear();
   }
 
   /** No checkpoint completes, and so no slot advances, before the ledger has been compared. */
   @Override
-  public void open() throws SQLException, IOException {
+  public void open() throws SQLException, IOException, InterruptedException {
     applier = new Applier(server, pipeline, epochs.base(), batches);
     applier.start(this::owns);
     Valve.report(getRuntimeContext(), false);
@@ -120,14 +131,20 @@ final class Committer extends AbstractStreamOperator<Element>
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
-    state.update(batches.seal(epochs.endedBy(context.getCheckpointId())));
+    Map<Integer, List<TableLog.Snapshot>> byKeyGroup =
+        batches.seal(epochs.endedBy(context.getCheckpointId())).stream()
+            .collect(Collectors.groupingBy(log -> keyGroupOf(log.name())));
+    for (Map.Entry<Integer, List<TableLog.Snapshot>> group : byKeyGroup.entrySet()) {
+      KeyedStateCheckpointOutputStream out = context.getRawKeyedOperatorStateOutput();
+      out.startNewKeyGroup(group.getKey());
+      TableLogs.write(group.getValue(), new DataOutputViewStreamWrapper(out));
+    }
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpoint) throws Exception {
     super.notifyCheckpointComplete(checkpoint);
-    // The snapshot has been written, so the state need not keep applied blocks alive.
-    state.clear();
+
     batches.release(epochs.endedBy(checkpoint));
     requireNonNull(applier).wake();
     if (checkpoint == lastBeforeStop) {

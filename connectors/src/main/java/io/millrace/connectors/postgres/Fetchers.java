@@ -9,6 +9,7 @@ import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.load.Chunk;
 import io.millrace.connectors.postgres.load.ChunkReader;
 import io.millrace.connectors.postgres.stream.WalReader;
+import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -89,7 +90,13 @@ final class Fetchers {
           try {
             work.run();
           } catch (Throwable e) {
-            failure.compareAndSet(null, e);
+            if (failure.compareAndSet(null, e)
+                && !threads.isShutdown()
+                && !(e instanceof Refusal)) {
+              LOG.warn(
+                  "Reading PostgreSQL failed: {}. Nothing is lost; the job restarts.",
+                  String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+            }
           }
         });
   }

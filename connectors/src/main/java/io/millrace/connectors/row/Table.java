@@ -39,6 +39,7 @@ public final class Table {
   private final ColumnType[] types;
   private final int keyCount;
   private final int placedCount;
+  private final boolean hasPlacement;
 
   private Table(TableDefinition definition, byte[] encoded) {
     this.definition = definition;
@@ -49,6 +50,9 @@ public final class Table {
     keyCount = order.size();
     order.addAll(definition.placement());
     placedCount = order.size();
+    hasPlacement =
+        !definition.key().containsAll(definition.readBySortKey())
+            || !definition.key().containsAll(definition.readByPartitionKey());
     PathColumn path = definition.layout().path();
     if (path != null) {
       path.owners().forEach(owner -> order.add(owner.column()));
@@ -152,9 +156,9 @@ public final class Table {
     return placedCount;
   }
 
-  /** Whether a change can leave a row behind at another sort key, or in another partition. */
+  /** Whether two rows of one key can differ in their sort keys or partitions. */
   public boolean hasPlacement() {
-    return placedCount > keyCount;
+    return hasPlacement;
   }
 
   /** Skips the columns {@code first} up to {@code end}, of which the first begins at {@code at}. */

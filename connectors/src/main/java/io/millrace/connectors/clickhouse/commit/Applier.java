@@ -64,8 +64,9 @@ public final class Applier {
   }
 
   /** Compares the restored state with the ledger, and begins if they agree. */
-  public void start(Predicate<String> owned) throws SQLException {
-    Ledger ledger = Ledger.read(clickhouse);
+  public void start(Predicate<String> owned)
+      throws SQLException, IOException, InterruptedException {
+    Ledger ledger = Retries.run("read the ledger", failed -> Ledger.read(clickhouse));
     batches.settleAll(ledger.of(pipeline), owned);
     if (ledger.rows().isEmpty()) {
       clickhouse.execute(clickhouse.sql().createDatabase());

@@ -25,12 +25,21 @@ final class Inserts {
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Map<String, String> ONE_BLOCK =
       Map.of(
-          "min_insert_block_size_rows", "2000000000",
-          "min_insert_block_size_bytes", "0",
-          "max_insert_block_size", "2000000000",
-          "max_partitions_per_insert_block", "0",
-          "max_insert_threads", "1",
-          "max_execution_time", "0");
+          "min_insert_block_size_rows",
+          "2000000000",
+          "min_insert_block_size_bytes",
+          "0",
+          "max_insert_block_size",
+          "2000000000",
+          "max_partitions_per_insert_block",
+          "0",
+          "max_insert_threads",
+          "1",
+          // Replacing rows within the block would double the insert's cost. Merges do it anyway.
+          "optimize_on_insert",
+          "0",
+          "max_execution_time",
+          "0");
 
   private final ClickHouse clickhouse;
   private final Commit commit;

@@ -44,6 +44,10 @@ final class Retries {
                 ? System.nanoTime() - began > PATIENCE.toNanos()
                 : ++unexpected == FEW_ATTEMPTS;
         if (givesUp) {
+          LOG.warn(
+              "ClickHouse could not {}: {}. Nothing is lost; the job restarts.",
+              what,
+              failure.reason());
           throw new IOException("ClickHouse could not " + what + ": " + failure.reason(), e);
         }
         if (failed % ATTEMPTS_PER_WARNING == 0) {

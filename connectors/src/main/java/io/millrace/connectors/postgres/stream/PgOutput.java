@@ -54,6 +54,8 @@ final class PgOutput {
     this.receiver = receiver;
     passedOn = start;
     lsn = start.lsn();
+    // The part of a transaction that was received before a restore may have held a request.
+    asked = start.transaction() != 0;
   }
 
   /** The server has sent every transaction that committed before this position. */
@@ -93,11 +95,15 @@ final class PgOutput {
   }
 
   private void commit(long end) throws IOException, SQLException, InterruptedException {
+    if (asked) {
+      // Before the position passes the request, or a mark could answer it too early.
+      compareCatalog();
+    }
     inTransaction = false;
     lsn = end;
     if (asked) {
       asked = false;
-      compareCatalog();
+      flush();
       receiver.accept(new StreamEvent.Asked());
     }
   }

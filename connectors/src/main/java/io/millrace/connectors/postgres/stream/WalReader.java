@@ -104,6 +104,8 @@ public final class WalReader {
           };
       plans.compareAll();
       receiver.accept(plans.announce());
+      // A checkpoint can fall between a request and its answer, so every start answers.
+      receiver.accept(new StreamEvent.Asked());
       read(socket, new PgOutput(pipeline, start, plans, new TableReader(postgres, slot), receiver));
     }
   }

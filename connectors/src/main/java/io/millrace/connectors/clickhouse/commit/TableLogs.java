@@ -2,26 +2,38 @@ package io.millrace.connectors.clickhouse.commit;
 
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.ElementSerializer;
-import io.millrace.connectors.row.ImmutableSerializer;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
-import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** The committer's state. Each log begins with the number of its format. */
-public final class TableLogSerializer extends ImmutableSerializer<TableLog.Snapshot> {
-  private static final long serialVersionUID = 1L;
+/** The format of the committer's state. Each log begins with the number of its format. */
+public final class TableLogs {
   private static final int FORMAT = 1;
   private static final ElementSerializer ELEMENTS = new ElementSerializer();
 
-  @Override
-  public void serialize(TableLog.Snapshot log, DataOutputView out) throws IOException {
+  private TableLogs() {}
+
+  public static void write(List<TableLog.Snapshot> logs, DataOutputView out) throws IOException {
+    out.writeInt(logs.size());
+    for (TableLog.Snapshot log : logs) {
+      write(log, out);
+    }
+  }
+
+  public static List<TableLog.Snapshot> read(DataInputView in) throws IOException {
+    List<TableLog.Snapshot> logs = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      logs.add(readLog(in));
+    }
+    return logs;
+  }
+
+  private static void write(TableLog.Snapshot log, DataOutputView out) throws IOException {
     out.writeByte(FORMAT);
     out.writeUTF(log.name());
     Table table = log.table();
@@ -41,8 +53,7 @@ public final class TableLogSerializer extends ImmutableSerializer<TableLog.Snaps
     }
   }
 
-  @Override
-  public TableLog.Snapshot deserialize(DataInputView in) throws IOException {
+  private static TableLog.Snapshot readLog(DataInputView in) throws IOException {
     int format = in.readByte();
     if (format != FORMAT) {
       throw Refusal.newerState("committer", format);
@@ -68,17 +79,5 @@ public final class TableLogSerializer extends ImmutableSerializer<TableLog.Snaps
 
   private static UUID readId(DataInputView in) throws IOException {
     return new UUID(in.readLong(), in.readLong());
-  }
-
-  @Override
-  public TypeSerializerSnapshot<TableLog.Snapshot> snapshotConfiguration() {
-    return new Snapshot();
-  }
-
-  /** Named in savepoints. */
-  public static final class Snapshot extends SimpleTypeSerializerSnapshot<TableLog.Snapshot> {
-    public Snapshot() {
-      super(TableLogSerializer::new);
-    }
   }
 }
