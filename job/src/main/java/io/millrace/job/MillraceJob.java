@@ -21,7 +21,9 @@ public final class MillraceJob {
     Pipeline pipeline = PipelineFile.read(Path.of(arguments[0]), System.getenv());
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     env.configure(FlinkSettings.of(pipeline, env.getConfiguration()));
-    Wiring.wire(env, pipeline, Preflight.check(pipeline).ledger().epochs(pipeline.name()));
+    Preflight preflight = Preflight.check(pipeline);
+    Wiring.wire(
+        env, pipeline, preflight.ledger().epochs(pipeline.name()), preflight.acceptedGaps());
     env.execute();
   }
 }

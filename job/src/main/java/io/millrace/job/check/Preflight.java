@@ -6,6 +6,9 @@ import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
+import io.millrace.connectors.clickhouse.server.RequestTable;
+import io.millrace.connectors.kafka.server.KafkaCheck;
+import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
@@ -15,6 +18,7 @@ import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
 import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
@@ -24,24 +28,36 @@ import io.millrace.job.pipeline.Pipeline;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Compares a pipeline with its servers, and changes nothing.
  *
  * @param tables the ClickHouse tables that it fills
+ * @param acceptedGaps for each Kafka table, the offsets before which a loss was accepted
  * @param notes what works, but may not be what the user wants
  */
-public record Preflight(List<Table> tables, Ledger ledger, List<String> notes) {
+public record Preflight(
+    List<Table> tables,
+    Ledger ledger,
+    Map<String, Map<String, Long>> acceptedGaps,
+    List<String> notes) {
   /** Throws a {@link Refusal} for the first thing that is wrong. */
   public static Preflight check(Pipeline pipeline) {
     try {
       List<Table> tables =
           new ArrayList<>(HierarchyTables.pathsTables(pipeline.hierarchies()).values());
+      pipeline.kafkaFeeds().forEach(feed -> tables.add(feed.table()));
       PostgresServer postgres = pipeline.postgres();
       if (postgres != null) {
         tables.addAll(checkPostgres(pipeline, postgres));
       }
-      return new Preflight(tables, checkClickHouse(pipeline, tables), notes(tables));
+      List<String> notes = new ArrayList<>(notes(tables));
+      KafkaServer kafka = pipeline.kafka();
+      if (kafka != null) {
+        notes.addAll(KafkaCheck.run(kafka, pipeline.kafkaFeeds()));
+      }
+      return checkClickHouse(pipeline, tables, notes);
     } catch (BadSetting e) {
       throw pipeline.locate(e);
     }
@@ -72,7 +88,8 @@ public record Preflight(List<Table> tables, Ledger ledger, List<String> notes) {
     }
   }
 
-  private static Ledger checkClickHouse(Pipeline pipeline, List<Table> tables) {
+  private static Preflight checkClickHouse(
+      Pipeline pipeline, List<Table> tables, List<String> notes) {
     ClickHouseServer server = pipeline.clickhouse();
     if (server.cluster() != null) {
       throw new Refusal(
@@ -85,7 +102,12 @@ public record Preflight(List<Table> tables, Ledger ledger, List<String> notes) {
         schema.statements();
         schema.checkOwner(ledger, pipeline.name());
       }
-      return ledger;
+      if (pipeline.kafka() == null) {
+        return new Preflight(tables, ledger, Map.of(), notes);
+      }
+      new Schema(clickhouse, DeadLetters.TABLE.definition()).statements();
+      RequestTable requests = new RequestTable(clickhouse, pipeline.name());
+      return new Preflight(tables, ledger, requests.read(RequestTable.Kind.ACCEPT_GAP), notes);
     } catch (SQLException e) {
       throw Failure.of(e).explain(server);
     }

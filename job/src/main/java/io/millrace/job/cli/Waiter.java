@@ -6,6 +6,8 @@ import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
+import io.millrace.connectors.kafka.server.KafkaEnds;
+import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
@@ -28,8 +30,14 @@ public final class Waiter {
   private Waiter() {}
 
   public static void await(Pipeline pipeline, Duration timeout) throws InterruptedException {
+    await(pipeline, positionsNow(pipeline), timeout);
+  }
+
+  /** Waits until each of these tables has reached its positions. */
+  static void await(Pipeline pipeline, Map<String, Map<String, Long>> positions, Duration timeout)
+      throws InterruptedException {
     long began = System.nanoTime();
-    Map<String, Map<String, Long>> behind = positionsNow(pipeline);
+    Map<String, Map<String, Long>> behind = new TreeMap<>(positions);
     try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
       while (true) {
         Optional<SQLException> failure = dropArrived(behind, clickhouse, pipeline);
@@ -73,12 +81,23 @@ public final class Waiter {
   /** For each table, the positions that its source has reached. */
   private static Map<String, Map<String, Long>> positionsNow(Pipeline pipeline) {
     Map<String, Map<String, Long>> positions = new TreeMap<>();
+    KafkaServer kafka = pipeline.kafka();
+    if (kafka != null) {
+      KafkaEnds.toWaitFor(kafka, pipeline.kafkaFeeds())
+          .forEach((table, ends) -> positions.put(table, new TreeMap<>(ends)));
+    }
     PostgresServer server = pipeline.postgres();
     if (server != null) {
       try (Postgres postgres = server.connect()) {
         Map<String, Long> now =
             Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
         Feeds.postgresTables(pipeline).forEach(table -> positions.put(table, now));
+        Feeds.followers(pipeline)
+            .forEach(
+                (ids, tables) ->
+                    tables.forEach(
+                        table ->
+                            requireNonNull(positions.get(table)).putAll(Feeds.followed(ids, now))));
       } catch (SQLException e) {
         throw PostgresCheck.explain(server, e);
       }

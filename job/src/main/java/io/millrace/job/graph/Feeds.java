@@ -1,9 +1,12 @@
 package io.millrace.job.graph;
 
+import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.row.PathColumn;
+import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.hierarchy.HierarchyTables;
 import io.millrace.job.pipeline.Pipeline;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +33,39 @@ public final class Feeds {
         paths.put(feed.table(), path);
       }
     }
+    for (KafkaFeed feed : pipeline.kafkaFeeds()) {
+      PathColumn path = feed.layout().path();
+      if (path != null) {
+        paths.put(feed.name(), path);
+      }
+    }
     return paths;
+  }
+
+  /**
+   * For each hierarchy table, the Kafka tables whose paths depend on it. Those are moved by changes
+   * in PostgreSQL, so they get its marks too, named by {@link #followed}.
+   */
+  public static Map<String, List<String>> followers(Pipeline pipeline) {
+    Map<String, List<String>> followers = new HashMap<>();
+    for (Hierarchy hierarchy : pipeline.hierarchies()) {
+      List<String> tables = new ArrayList<>();
+      for (KafkaFeed feed : pipeline.kafkaFeeds()) {
+        PathColumn path = feed.layout().path();
+        if (path != null && hierarchy.allIds().contains(path.owners().get(0).ids())) {
+          tables.add(feed.name());
+        }
+      }
+      hierarchy.allIds().forEach(ids -> followers.put(ids, tables));
+    }
+    return followers;
+  }
+
+  /** A hierarchy table's positions, as the marks of its followers have them. */
+  public static Map<String, Long> followed(String ids, Map<String, Long> positions) {
+    Map<String, Long> renamed = new HashMap<>();
+    positions.forEach((name, position) -> renamed.put(ids + "/" + name, position));
+    return renamed;
   }
 
   /** The names of the ClickHouse tables that PostgreSQL fills. */

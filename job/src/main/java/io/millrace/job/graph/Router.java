@@ -10,6 +10,7 @@ import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.hierarchy.HierarchyTables;
 import io.millrace.job.hierarchy.Ids;
 import io.millrace.job.hierarchy.Owners;
+import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.state.Addressed;
 import io.millrace.job.state.RowHash;
 import io.millrace.job.state.Subtasks;
@@ -35,6 +36,7 @@ final class Router extends AbstractStreamOperator<Element>
 
   private final After after;
   private final List<Hierarchy> hierarchies;
+  private final Map<String, List<String>> followers;
   private transient Subtasks subtasks;
   private transient Map<Table, Consumer<Rows>> routes;
   private transient Set<String> hierarchyTables;
@@ -46,9 +48,10 @@ final class Router extends AbstractStreamOperator<Element>
     WINNERS
   }
 
-  Router(After after, List<Hierarchy> hierarchies) {
+  Router(After after, Pipeline pipeline) {
     this.after = after;
-    this.hierarchies = List.copyOf(hierarchies);
+    this.hierarchies = List.copyOf(pipeline.hierarchies());
+    this.followers = Feeds.followers(pipeline);
   }
 
   @Override
@@ -77,9 +80,17 @@ final class Router extends AbstractStreamOperator<Element>
       return split(Ids::hashOfRow, TO_KEEPER);
     }
     if (after == After.SOURCE && WinnersOperator.takes(table)) {
-      return split(new RowKeys(table), TO_WINNERS);
+      return table.mode() == Mode.APPEND
+          ? whole(TO_WINNERS)
+          : split(new RowKeys(table), TO_WINNERS);
     }
     return table.path() == null ? this::toWriter : split(new Owners(table), TO_JOIN);
+  }
+
+  /** Rows without a key may go to any subtask. Going always to the same keeps their order. */
+  private Consumer<Rows> whole(OutputTag<Addressed> stage) {
+    int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+    return rows -> to(stage).accept(subtasks.address(subtask, rows));
   }
 
   private Consumer<Rows> split(RowHash hash, OutputTag<Addressed> stage) {
@@ -90,6 +101,11 @@ final class Router extends AbstractStreamOperator<Element>
   private void ofHierarchy(Element element) {
     if (element instanceof Element.Sweep) {
       subtasks.sendToAll(element, to(TO_KEEPER));
+    }
+    if (element instanceof Element.Mark mark) {
+      for (String table : followers.getOrDefault(mark.tableName(), List.of())) {
+        toWriter(new Element.Mark(table, Feeds.followed(mark.tableName(), mark.positions())));
+      }
     }
     Table paths = pathsTables.get(element.tableName());
     if (paths == null) {

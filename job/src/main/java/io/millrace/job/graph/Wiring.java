@@ -3,10 +3,13 @@ package io.millrace.job.graph;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.clickhouse.ClickHouseSink;
+import io.millrace.connectors.kafka.KafkaTables;
+import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.postgres.PostgresSource;
 import io.millrace.connectors.row.Chained;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
+import io.millrace.job.dedup.Roster;
 import io.millrace.job.dedup.WinnersOperator;
 import io.millrace.job.hierarchy.KeeperOperator;
 import io.millrace.job.hierarchy.PathJoinOperator;
@@ -14,18 +17,21 @@ import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.state.Addressed;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.OutputTag;
 
 /**
- * Wires the job. The operators and their uids are the same for any set of tables.
+ * Wires the job. Each Kafka table has a source; the later operators and their uids are the same for
+ * any set of tables.
  *
  * <pre>
  * PostgreSQL ─┬─ hierarchy rows ─ keeper ─ broadcast ─┐
  *             │                                       ▼
- *             └─ table rows ─┬─ winners ─┬─────── path join ─┬─ writers ─ committer ─ ClickHouse
+ * Kafka ──────┴─ table rows ─┬─ winners ─┬─────── path join ─┬─ writers ─ committer ─ ClickHouse
  *                            └───────────┴───────────────────┘
  *                            (by row key)        (by owner)              (by table)
  * </pre>
@@ -38,6 +44,7 @@ public final class Wiring {
   private final Epochs epochs;
   private final ClickHouseSink sink;
   private final List<DataStream<Element>> written = new ArrayList<>();
+  private final List<SingleOutputStreamOperator<Element>> routers = new ArrayList<>();
 
   private Wiring(StreamExecutionEnvironment env, Pipeline pipeline, Epochs epochs) {
     this.env = env;
@@ -46,21 +53,32 @@ public final class Wiring {
     this.sink = new ClickHouseSink(pipeline.clickhouse(), pipeline.name(), epochs);
   }
 
-  public static void wire(StreamExecutionEnvironment env, Pipeline pipeline, Epochs epochs) {
-    new Wiring(env, pipeline, epochs).wire();
+  /** The gaps are, for each Kafka table, the offsets before which a loss was accepted. */
+  public static void wire(
+      StreamExecutionEnvironment env,
+      Pipeline pipeline,
+      Epochs epochs,
+      Map<String, Map<String, Long>> acceptedGaps) {
+    new Wiring(env, pipeline, epochs).wire(acceptedGaps);
   }
 
-  private void wire() {
-    var postgres = route(postgres(), Router.After.SOURCE, "postgres");
-    var hierarchy = keeper(postgres.getSideOutput(Router.TO_KEEPER));
-    var winners =
-        route(winners(postgres.getSideOutput(Router.TO_WINNERS)), Router.After.WINNERS, "winners");
-    var joined =
-        pathJoin(
-            postgres.getSideOutput(Router.TO_JOIN).union(winners.getSideOutput(Router.TO_JOIN)),
-            hierarchy);
-    written.add(sink.write(joined, "path-join-writer"));
+  private void wire(Map<String, Map<String, Long>> acceptedGaps) {
+    if (pipeline.postgres() != null) {
+      route(postgres(), Router.After.SOURCE, "postgres");
+    }
+    for (KafkaFeed feed : pipeline.kafkaFeeds()) {
+      var records = kafka(feed, acceptedGaps.getOrDefault(feed.name(), Map.of()));
+      route(records, Router.After.SOURCE, "after-" + KafkaTables.uidOf(feed.name()));
+    }
+    var hierarchy = keeper(routedTo(Router.TO_KEEPER));
+    route(winners(routedTo(Router.TO_WINNERS)), Router.After.WINNERS, "winners");
+    written.add(sink.write(pathJoin(routedTo(Router.TO_JOIN), hierarchy), "path-join-writer"));
     sink.commit(written.stream().reduce(DataStream::union).orElseThrow());
+  }
+
+  private DataStream<Element> kafka(KafkaFeed feed, Map<String, Long> acceptedGaps) {
+    return KafkaTables.read(
+        env, requireNonNull(pipeline.kafka()), pipeline.name(), feed, acceptedGaps, sink::pausable);
   }
 
   private DataStream<Element> postgres() {
@@ -79,8 +97,9 @@ public final class Wiring {
   }
 
   private DataStream<Element> winners(DataStream<Addressed> rows) {
+    Roster roster = new Roster(pipeline.kafkaFeeds().stream().map(KafkaFeed::table).toList());
     return Addressed.keyed(rows)
-        .transform("Winners", Element.TYPE, new WinnersOperator())
+        .transform("Winners", Element.TYPE, new WinnersOperator(pipeline.name(), roster, epochs))
         .uid("winners");
   }
 
@@ -95,12 +114,19 @@ public final class Wiring {
   }
 
   /** Chains a router and a writer to a stage. The router's side outputs lead to later stages. */
-  private SingleOutputStreamOperator<Element> route(
-      DataStream<Element> stage, Router.After after, String uid) {
+  private void route(DataStream<Element> stage, Router.After after, String uid) {
     var routed =
-        Chained.after(stage, "Router", Element.TYPE, new Router(after, pipeline.hierarchies()))
+        Chained.after(stage, "Router", Element.TYPE, new Router(after, pipeline))
             .uid(uid + "-router");
     written.add(sink.write(routed, uid + "-writer"));
-    return routed;
+    routers.add(routed);
+  }
+
+  /** What the stages so far send to a later one. */
+  private DataStream<Addressed> routedTo(OutputTag<Addressed> stage) {
+    return routers.stream()
+        .<DataStream<Addressed>>map(router -> router.getSideOutput(stage))
+        .reduce(DataStream::union)
+        .orElseThrow();
   }
 }

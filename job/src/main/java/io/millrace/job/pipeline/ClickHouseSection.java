@@ -3,13 +3,11 @@ package io.millrace.job.pipeline;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.row.Secret;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Reads {@code clickhouse}. */
 final class ClickHouseSection {
   private static final List<String> KEYS =
       List.of("url", "database", "user", "password", "cluster");
-  private static final Pattern URL = Pattern.compile("https?://" + Urls.HOST + "(?:[/?]\\S*)?");
 
   private ClickHouseSection() {}
 
@@ -25,7 +23,7 @@ final class ClickHouseSection {
 
   private static String url(Setting setting) {
     String url = Urls.withoutCredentials(setting);
-    if (!URL.matcher(url).matches()) {
+    if (!Urls.HTTP.matcher(url).matches()) {
       throw setting.error(
           "the url is not that of ClickHouse's HTTP interface. Write http://HOST:8123 or"
               + " https://HOST:8443.");

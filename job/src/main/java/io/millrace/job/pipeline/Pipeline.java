@@ -1,9 +1,12 @@
 package io.millrace.job.pipeline;
 
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
+import io.millrace.connectors.kafka.feed.KafkaFeed;
+import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.type.Names;
 import io.millrace.job.hierarchy.Hierarchy;
 import java.io.Serializable;
 import java.time.Duration;
@@ -13,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a pipeline file says. Nothing in it has been compared with a server yet.
  *
- * @param postgres present whenever there is a hierarchy or a feed
+ * @param postgres present just if there is a hierarchy or a feed
  * @param feeds the entries of {@code tables} that read PostgreSQL, in the file's order
+ * @param kafka present just if there is a Kafka feed
  */
 public record Pipeline(
     String name,
@@ -23,8 +27,22 @@ public record Pipeline(
     @Nullable PostgresServer postgres,
     List<Hierarchy> hierarchies,
     List<Feed> feeds,
+    @Nullable KafkaServer kafka,
+    List<KafkaFeed> kafkaFeeds,
     Locations locations)
     implements Serializable {
+
+  /** The Kafka table that a command names. */
+  public KafkaFeed kafkaFeed(String table) {
+    List<String> names = kafkaFeeds.stream().map(KafkaFeed::name).toList();
+    if (!names.contains(table)) {
+      String remedy =
+          names.isEmpty() ? "This is for Kafka tables alone." : Names.suggest(table, names);
+      throw locate(
+          new BadSetting(table, "", "the pipeline has no Kafka table of this name. " + remedy));
+    }
+    return kafkaFeeds.get(names.indexOf(table));
+  }
 
   /** The same complaint, at the line of the setting, or of its table if the key is absent. */
   public PipelineError locate(BadSetting bad) {

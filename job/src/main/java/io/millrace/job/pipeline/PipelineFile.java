@@ -1,11 +1,14 @@
 package io.millrace.job.pipeline;
 
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
+import io.millrace.connectors.kafka.feed.KafkaFeed;
+import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.job.hierarchy.Hierarchy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +16,14 @@ import java.util.Map;
 /** Reads a pipeline file, and finds every mistake that needs neither a server nor CEL. */
 public final class PipelineFile {
   private static final List<String> KEYS =
-      List.of("name", "checkpoint-interval", "clickhouse", "postgres", "hierarchies", "tables");
+      List.of(
+          "name",
+          "checkpoint-interval",
+          "clickhouse",
+          "postgres",
+          "kafka",
+          "hierarchies",
+          "tables");
 
   /** PostgreSQL's names have 63 bytes, and the slot is {@code millrace_<name>}. */
   private static final int LONGEST_NAME = 63 - "millrace_".length();
@@ -39,21 +49,34 @@ public final class PipelineFile {
         ClickHouseSection.read(
             root.require("clickhouse", "{url: http://HOST:8123, database: NAME}"));
     PostgresServer postgres = root.find("postgres").map(PostgresSection::read).orElse(null);
+    KafkaServer kafka = root.find("kafka").map(KafkaSection::read).orElse(null);
 
     Locations locations = new Locations(file.toString());
     List<Hierarchy> hierarchies =
         entries(root, "hierarchies").stream()
             .map(entry -> HierarchySection.read(entry, locations))
             .toList();
-    List<Feed> feeds =
-        entries(root, "tables").stream()
-            .map(entry -> TableSection.read(entry, hierarchies, locations))
-            .toList();
+    List<Feed> feeds = new ArrayList<>();
+    List<KafkaFeed> kafkaFeeds = new ArrayList<>();
+    for (Setting entry : entries(root, "tables")) {
+      if (KafkaTableSection.describes(entry)) {
+        kafkaFeeds.add(KafkaTableSection.read(entry, hierarchies, locations));
+        if (kafka == null) {
+          throw entry
+              .as("table")
+              .error(
+                  "it reads Kafka, but the file has no kafka section. Add one with bootstrap-servers.");
+        }
+      } else {
+        feeds.add(TableSection.read(entry, hierarchies, locations));
+      }
+    }
 
-    if (feeds.isEmpty() && hierarchies.isEmpty()) {
+    boolean readsPostgres = !feeds.isEmpty() || !hierarchies.isEmpty();
+    if (!readsPostgres && kafkaFeeds.isEmpty()) {
       throw root.error("there are no tables. Add `tables: {NAME: {postgres: SCHEMA.TABLE}}`.");
     }
-    if (postgres == null) {
+    if (readsPostgres && postgres == null) {
       throw root.find("hierarchies")
           .or(() -> root.find("tables"))
           .orElse(root)
@@ -61,7 +84,16 @@ public final class PipelineFile {
               "these read PostgreSQL, but the file has no postgres section. Add one with url, user"
                   + " and password.");
     }
-    return new Pipeline(name, interval, clickhouse, postgres, hierarchies, feeds, locations);
+    return new Pipeline(
+        name,
+        interval,
+        clickhouse,
+        readsPostgres ? postgres : null,
+        hierarchies,
+        List.copyOf(feeds),
+        kafkaFeeds.isEmpty() ? null : kafka,
+        List.copyOf(kafkaFeeds),
+        locations);
   }
 
   private static List<Setting> entries(Setting root, String key) {

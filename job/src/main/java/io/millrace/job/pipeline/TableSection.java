@@ -7,11 +7,12 @@ import io.millrace.job.hierarchy.Hierarchy;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads one entry of {@code tables}. */
+/** Reads an entry of {@code tables} that names no topic. */
 final class TableSection {
   private static final List<String> KEYS =
       List.of(
           "postgres",
+          "kafka",
           "include",
           "exclude",
           "columns",
@@ -26,7 +27,7 @@ final class TableSection {
     Setting entry = setting.as("table").withKeys(KEYS);
     locations.claim(entry.key(), entry, entry);
     if (entry.find("postgres").isEmpty()) {
-      throw entry.error("it has no source. Add `postgres: SCHEMA.TABLE`.");
+      throw entry.error("it has no source. Add `postgres: SCHEMA.TABLE` or `kafka: TOPIC`.");
     }
     entry.refuseBoth("include", "exclude", "List the columns to take, or those to leave.");
     Optional<PathSection> path = entry.find("path").map(it -> PathSection.read(it, hierarchies));

@@ -7,6 +7,8 @@ final class Urls {
   /** A pattern for a host name or address, with or without a port. */
   static final String HOST = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::[0-9]{1,5})?";
 
+  static final Pattern HTTP = Pattern.compile("https?://" + HOST + "(?:[/?]\\S*)?");
+
   private static final Pattern CREDENTIALS =
       Pattern.compile("(?i)@|[?&;](?:user(?:name)?|\\w*password)=");
 

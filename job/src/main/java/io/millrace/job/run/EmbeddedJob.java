@@ -96,7 +96,8 @@ public final class EmbeddedJob {
     Configuration settings = new Configuration(configuration);
     settings.addAll(FlinkSettings.of(pipeline, configuration));
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings);
-    Wiring.wire(env, pipeline, preflight.ledger().epochs(pipeline.name()));
+    Wiring.wire(
+        env, pipeline, preflight.ledger().epochs(pipeline.name()), preflight.acceptedGaps());
     JobGraph graph = env.getStreamGraph().getJobGraph(getClass().getClassLoader(), id);
     if (from != null) {
       // Without a claim, the first checkpoint is whole and needs none of the earlier run's files.

@@ -25,7 +25,7 @@ public final class ClickHouseSql {
   private static final String LEDGER = "_millrace_commits";
 
   /** A row that ClickHouse has acknowledged survives a power cut, also after it is merged. */
-  private static final String DURABLE =
+  static final String DURABLE =
       "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1";
 
   private final String database;

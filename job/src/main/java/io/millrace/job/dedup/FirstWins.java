@@ -1,0 +1,35 @@
+package io.millrace.job.dedup;
+
+import io.millrace.connectors.row.Rows;
+import io.millrace.connectors.row.RowsBuilder;
+import io.millrace.connectors.row.Table;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the first row of each key. It remembers only that the key was seen, or with a ttl the kept
+ * row's time: a row that is more than the ttl later is kept too, and takes its place.
+ */
+final class FirstWins implements Winners {
+  private final Table table;
+  private final Memory memory;
+  private final @Nullable Ttl ttl;
+
+  FirstWins(Table table, Memory memory) {
+    this.table = table;
+    this.memory = memory;
+    this.ttl = Ttl.of(table);
+  }
+
+  @Override
+  public void accept(Rows rows, RowsBuilder out) {
+    byte[] data = rows.data();
+    for (int row = 0; row < rows.size(); row = rows.end(row)) {
+      int from = ttl == null ? 0 : table.skip(data, rows.values(row), 0, ttl.column());
+      if (!memory.find(rows, row)
+          || (ttl != null && ttl.outlives(data, from, memory.data(), memory.start()))) {
+        memory.put(data, from, ttl == null ? from : ttl.type().skip(data, from));
+        out.copy(rows, row);
+      }
+    }
+  }
+}

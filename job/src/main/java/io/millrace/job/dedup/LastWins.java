@@ -1,0 +1,137 @@
+package io.millrace.job.dedup;
+
+import io.millrace.connectors.row.Rows;
+import io.millrace.connectors.row.RowsBuilder;
+import io.millrace.connectors.row.Table;
+import io.millrace.connectors.row.type.BadValue;
+import io.millrace.connectors.row.type.Bytes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Last wins for a Kafka table. For each key it remembers a byte that is 1 if the key is deleted,
+ * the {@code compare} value, and for a live key its placement and what a partial upsert merges
+ * into.
+ *
+ * <p>A delete with a {@code compare} value is remembered, so that an older row stays out. One
+ * without always wins, and any row may follow it.
+ */
+final class LastWins implements Winners {
+  private static final int LIVE = 0;
+  private static final int GONE = 1;
+
+  private final Table table;
+  private final Memory memory;
+  private final int compare;
+  private final @Nullable ValueOrder order;
+  private final @Nullable Merger merger;
+  private final Rejects rejects;
+  private final Bytes entry = new Bytes(0);
+
+  /** Takes a row that cannot be merged. */
+  interface Rejects {
+    void add(Rows rows, int row, String reason);
+  }
+
+  LastWins(Table table, Memory memory, Rejects rejects) {
+    String column = table.rule().compare();
+    this.table = table;
+    this.memory = memory;
+    this.rejects = rejects;
+    this.compare = column == null ? -1 : table.indexOf(column);
+    this.order = column == null ? null : ValueOrder.of(table.type(compare));
+    this.merger = table.rule().partial() ? new Merger(table) : null;
+  }
+
+  /** If not, the versions alone decide. */
+  static boolean needsMemory(Table table) {
+    return table.hasPlacement() || table.rule().compare() != null || table.rule().partial();
+  }
+
+  @Override
+  public void accept(Rows rows, RowsBuilder out) {
+    for (int row = 0; row < rows.size(); row = rows.end(row)) {
+      accept(rows, row, out);
+    }
+  }
+
+  private void accept(Rows rows, int row, RowsBuilder out) {
+    byte[] data = rows.data();
+    boolean known = memory.find(rows, row);
+    boolean live = known && memory.data()[memory.start()] == LIVE;
+    int keyEnd = rows.keyEnd(row);
+    entry.truncate(0);
+    entry.putByte(rows.isTombstone(row) ? GONE : LIVE);
+    if (order != null && keyEnd < rows.end(row)) {
+      int at = table.skip(data, keyEnd, table.keyCount(), compare);
+      if (known && order.compare(data, at, memory.data(), memory.start() + 1) < 0) {
+        return;
+      }
+      entry.put(data, at, table.type(compare).skip(data, at) - at);
+    }
+    if (rows.isTombstone(row)) {
+      delete(rows, row, live, out);
+    } else if (merger == null) {
+      store(rows, row, live, out);
+    } else {
+      try {
+        int from = live ? placementEnd(memory.data(), storedPlacement()) : 0;
+        store(
+            merger.merge(rows, row, live ? memory.data() : data, from, live ? memory.end() : 0),
+            0,
+            live,
+            out);
+      } catch (BadValue e) {
+        rejects.add(rows, row, e.reason());
+      }
+    }
+  }
+
+  private void delete(Rows rows, int row, boolean live, RowsBuilder out) {
+    if (live) {
+      bury(rows, row, out);
+    }
+    if (entry.size() > 1) {
+      memory.put(entry.array(), 0, entry.size());
+    } else if (live) {
+      memory.remove();
+    }
+  }
+
+  private void store(Rows rows, int row, boolean live, RowsBuilder out) {
+    byte[] data = rows.data();
+    int from = rows.keyEnd(row);
+    int to = placementEnd(data, from);
+    if (live && to > from) {
+      int stored = storedPlacement();
+      if (!Arrays.equals(
+          data, from, to, memory.data(), stored, placementEnd(memory.data(), stored))) {
+        bury(rows, row, out);
+      }
+    }
+    out.copy(rows, row);
+    entry.put(data, from, to - from);
+    if (merger != null) {
+      merger.remember(rows, entry);
+    }
+    memory.put(entry.array(), 0, entry.size());
+  }
+
+  /** Writes a tombstone where the key's row stands, between that row's version and this one's. */
+  private void bury(Rows rows, int row, RowsBuilder out) {
+    int stored = storedPlacement();
+    out.beginTombstone(rows.version(row) - 1);
+    out.out().put(rows.data(), rows.values(row), rows.keyEnd(row) - rows.values(row));
+    out.out().put(memory.data(), stored, placementEnd(memory.data(), stored) - stored);
+    out.end();
+  }
+
+  private int storedPlacement() {
+    int at = memory.start() + 1;
+    return order == null ? at : table.type(compare).skip(memory.data(), at);
+  }
+
+  private int placementEnd(byte[] data, int from) {
+    return table.skip(data, from, table.keyCount(), table.placedCount());
+  }
+}

@@ -1,0 +1,93 @@
+package io.millrace.job.dedup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.connectors.row.DeadLetters;
+import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.Mode;
+import io.millrace.connectors.row.Rows;
+import io.millrace.connectors.row.RowsBuilder;
+import io.millrace.connectors.row.Table;
+import io.millrace.job.state.Entries;
+import io.millrace.job.state.Pages;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One subtask's rules, one for each table, and the state that they share. */
+final class Rules {
+  private final String pipeline;
+  private final Stamps stamps;
+  private final Pages pages;
+  private final Entries entries;
+  private final Consumer<Element> out;
+  private final Map<Table, Winners> rules = new HashMap<>();
+  private final Map<Table, RowsBuilder> outputs = new HashMap<>();
+  private final RowsBuilder letters = new RowsBuilder(DeadLetters.TABLE);
+
+  Rules(String pipeline, Stamps stamps, Pages pages, Entries entries, Consumer<Element> out) {
+    this.pipeline = pipeline;
+    this.stamps = stamps;
+    this.pages = pages;
+    this.entries = entries;
+    this.out = out;
+  }
+
+  void accept(Rows rows) {
+    Table table = rows.table();
+    if (table.mode() != Mode.MIRROR) {
+      stamps.stamp(rows);
+    }
+    if (table.mode() == Mode.APPEND
+        || (table.mode() == Mode.UPSERT && !LastWins.needsMemory(table))) {
+      out.accept(rows);
+      return;
+    }
+    RowsBuilder winners = outputs.computeIfAbsent(table, RowsBuilder::new);
+    rules.computeIfAbsent(table, this::ruleOf).accept(rows, winners);
+    pages.trim();
+    winners.drainTo(out);
+    letters.drainTo(this::accept);
+  }
+
+  private Winners ruleOf(Table table) {
+    if (table.mode() == Mode.MIRROR) {
+      return new LastVersionWins(table, pages);
+    }
+    RowKeys keys = new RowKeys(table);
+    Memory memory =
+        keys.isPaged() ? new PagedMemory(keys, pages) : new ScatteredMemory(keys, entries);
+    return table.mode() == Mode.DEDUP
+        ? new FirstWins(table, memory)
+        : new LastWins(table, memory, this::reject);
+  }
+
+  /** The record is gone by now, so the letter has the row's values in its place. */
+  private void reject(Rows rows, int row, String reason) {
+    Table table = rows.table();
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (int column = 0, at = rows.values(row); at < rows.end(row); column++) {
+      values.put(table.rowColumns().get(column).name(), table.type(column).read(rows.data(), at));
+      at = table.type(column).skip(rows.data(), at);
+    }
+    List<@Nullable Object> key = new ArrayList<>(values.values()).subList(0, table.keyCount());
+    DeadLetters.write(
+        letters,
+        0,
+        pipeline,
+        table.name(),
+        reason,
+        DeadLetters.Letter.of(key.toString().getBytes(UTF_8), values.toString().getBytes(UTF_8)));
+  }
+
+  /** Writes what has changed to the stores. */
+  void flush() {
+    pages.flush();
+    entries.flush();
+    outputs.clear();
+  }
+}
