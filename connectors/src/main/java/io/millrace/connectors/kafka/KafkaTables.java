@@ -17,7 +17,7 @@ public final class KafkaTables {
 
   /**
    * Reads one table, with a source of its own. The stream has the table's rows and marks, and those
-   * of the dead-letter table.
+   * of the dead-letter table. A table with a ttl also has clocks, which are not for the sink.
    *
    * @param acceptedGaps by partition name, the offset at which to go on if older ones are deleted
    * @param wrap may put something around the source, such as a pause

@@ -6,7 +6,13 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /** Anything that flows between Millrace's operators. */
 public sealed interface Element
-    permits Rows, Element.Floor, Element.Sweep, Element.Mark, Element.Moves, Element.Block {
+    permits Rows,
+        Element.Floor,
+        Element.Sweep,
+        Element.Mark,
+        Element.Clock,
+        Element.Moves,
+        Element.Block {
   TypeInformation<Element> TYPE = new SerializedType<>(Element.class, new ElementSerializer());
 
   String tableName();
@@ -29,6 +35,23 @@ public sealed interface Element
 
   /** The table has been sent all that its source held up to these positions. */
   record Mark(String tableName, Map<String, Long> positions) implements Element {}
+
+  /**
+   * How far one of a source's {@code partitions} has got in the time column of a table with a ttl.
+   * It goes no further than the stage that forgets keys.
+   */
+  record Clock(Table table, String partition, int partitions, long millis) implements Element {
+    /** The partition may yet give records of any time. */
+    public static final long UNKNOWN = Long.MIN_VALUE;
+
+    /** The partition is not expected to give records. */
+    public static final long IDLE = Long.MAX_VALUE;
+
+    @Override
+    public String tableName() {
+      return table.name();
+    }
+  }
 
   /** The owners among one hierarchy table's {@code ids} whose paths changed in one epoch. */
   record Moves(String tableName, String ids, long version, List<Move> moves) implements Element {}

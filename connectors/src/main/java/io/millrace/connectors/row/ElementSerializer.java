@@ -29,6 +29,7 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
   private static final int MARK = 4;
   private static final int MOVES = 5;
   private static final int BLOCK = 6;
+  private static final int CLOCK = 7;
 
   @Override
   public void serialize(Element element, DataOutputView out) throws IOException {
@@ -49,6 +50,11 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
     } else if (element instanceof Sweep sweep) {
       begin(SWEEP, sweep.table(), out);
       out.writeLong(sweep.floor());
+    } else if (element instanceof Element.Clock clock) {
+      begin(CLOCK, clock.table(), out);
+      out.writeUTF(clock.partition());
+      out.writeInt(clock.partitions());
+      out.writeLong(clock.millis());
     } else if (element instanceof Mark mark) {
       out.writeByte(MARK);
       writeMark(mark, out);
@@ -67,6 +73,7 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
           new Block(Table.read(in), in.readInt(), in.readLong(), in.readLong(), readBytes(in));
       case FLOOR -> new Floor(Table.read(in), in.readLong());
       case SWEEP -> new Sweep(Table.read(in), in.readLong());
+      case CLOCK -> new Element.Clock(Table.read(in), in.readUTF(), in.readInt(), in.readLong());
       case MARK -> readMark(in);
       case MOVES -> readMoves(in);
       default -> throw Refusal.newerState("element", tag);

@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "millrace",
     description = "Keeps ClickHouse equal to PostgreSQL and Kafka.",
-    subcommands = {CheckCommand.class, ResyncCommand.class, RunCommand.class, WaitCommand.class})
+    subcommands = {
+      CheckCommand.class,
+      DeadLettersCommand.class,
+      ResyncCommand.class,
+      RunCommand.class,
+      WaitCommand.class
+    })
 public final class Millrace {
   @CommandLine.Option(
       names = {"-h", "--help"},

@@ -14,7 +14,9 @@ import io.millrace.job.state.KeyedStore;
 import io.millrace.job.state.Pages;
 import io.millrace.job.state.Patrol;
 import io.millrace.job.state.Store;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.StringArraySerializer;
@@ -39,6 +41,7 @@ public final class WinnersOperator extends EpochOperator
   private final Epochs epochs;
   private transient Stamps stamps;
   private transient Rules rules;
+  private transient Map<Table, Expiry> expiries;
   private transient @Nullable Patrol patrol;
 
   public WinnersOperator(String pipeline, Roster roster, Epochs epochs) {
@@ -74,6 +77,7 @@ public final class WinnersOperator extends EpochOperator
     Entries entries = new Entries(store, budget, task.getMaxNumberOfParallelSubtasks());
     stamps = new Stamps(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
     rules = new Rules(pipeline, stamps, pages, entries, this::emit);
+    expiries = new HashMap<>();
     patrol = new Patrol(entries, store, Patrol.keysOf(this, ENTRIES));
     if (!roster.isEmpty()) {
       var unused =
@@ -85,6 +89,12 @@ public final class WinnersOperator extends EpochOperator
 
   @Override
   public void processElement(StreamRecord<Addressed> record) {
+    if (record.getValue().element() instanceof Element.Clock clock) {
+      expiries
+          .computeIfAbsent(clock.table(), table -> new Expiry(table, requireNonNull(patrol)))
+          .accept(clock);
+      return;
+    }
     Rows rows = (Rows) record.getValue().element();
     if (rows.table().mode() == Mode.DEDUP) {
       // A round must outrun the keys that come while it lasts.

@@ -68,6 +68,8 @@ final class Router extends AbstractStreamOperator<Element>
     Element element = record.getValue();
     if (element instanceof Rows rows) {
       routes.computeIfAbsent(rows.table(), this::route).accept(rows);
+    } else if (element instanceof Element.Clock) {
+      subtasks.sendToAll(element, to(TO_WINNERS));
     } else if (hierarchyTables.contains(element.tableName())) {
       ofHierarchy(element);
     } else {

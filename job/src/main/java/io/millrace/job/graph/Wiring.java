@@ -14,6 +14,7 @@ import io.millrace.job.dedup.WinnersOperator;
 import io.millrace.job.hierarchy.KeeperOperator;
 import io.millrace.job.hierarchy.PathJoinOperator;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.replay.ReplayOperator;
 import io.millrace.job.state.Addressed;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,9 @@ public final class Wiring {
     }
     for (KafkaFeed feed : pipeline.kafkaFeeds()) {
       var records = kafka(feed, acceptedGaps.getOrDefault(feed.name(), Map.of()));
+      if (feed.equals(pipeline.kafkaFeeds().get(0))) {
+        records = withReplays(records);
+      }
       route(records, Router.After.SOURCE, "after-" + KafkaTables.uidOf(feed.name()));
     }
     var hierarchy = keeper(routedTo(Router.TO_KEEPER));
@@ -79,6 +83,12 @@ public final class Wiring {
   private DataStream<Element> kafka(KafkaFeed feed, Map<String, Long> acceptedGaps) {
     return KafkaTables.read(
         env, requireNonNull(pipeline.kafka()), pipeline.name(), feed, acceptedGaps, sink::pausable);
+  }
+
+  /** The replays of all tables enter beside any one source, which saves them a task. */
+  private DataStream<Element> withReplays(DataStream<Element> records) {
+    return Chained.after(records, "Replay", Element.TYPE, new ReplayOperator(pipeline))
+        .uid("replay");
   }
 
   private DataStream<Element> postgres() {

@@ -5,6 +5,7 @@ import io.millrace.connectors.kafka.decode.RecordDecoder;
 import io.millrace.connectors.kafka.server.Partitions;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.RowsBuilder;
 import io.millrace.connectors.row.type.BadValue;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ final class BatchEmitter {
   private final RecordDecoder decoder;
   private final RowsBuilder rows;
   private final RowsBuilder letters = new RowsBuilder(DeadLetters.TABLE);
+  private final Map<TopicPartition, PartitionTime> times = new HashMap<>();
   private final Rejections rejections;
   private final Counter filtered;
   private final Counter skipped;
@@ -50,9 +52,11 @@ final class BatchEmitter {
   }
 
   void emit(Fetched fetched, Consumer<Element> out) {
-    for (TopicPartition partition : fetched.records().partitions()) {
-      for (ConsumerRecord<byte[], byte[]> record : fetched.records().records(partition)) {
-        decode(record, out);
+    for (TopicPartition partition : fetched.positions().keySet()) {
+      if (rows.table().rule().ttlMillis() == null) {
+        fetched.records().records(partition).forEach(record -> decode(record, out));
+      } else {
+        emitWithClock(fetched, partition, out);
       }
     }
     flush(rows, out);
@@ -65,6 +69,24 @@ final class BatchEmitter {
     out.accept(new Element.Mark(table, positions));
     // Another committer may hold the dead letters, so they need marks of their own.
     out.accept(new Element.Mark(DeadLetters.NAME, Partitions.forDeadLetters(table, positions)));
+  }
+
+  /** The clock follows the rows, so that no key is forgotten before they are judged. */
+  private void emitWithClock(Fetched fetched, TopicPartition partition, Consumer<Element> out) {
+    PartitionTime time = times.computeIfAbsent(partition, unused -> new PartitionTime());
+    Consumer<Element> observed =
+        element -> {
+          if (element instanceof Rows some && some.tableName().equals(table)) {
+            time.observe(some);
+          }
+          out.accept(element);
+        };
+    fetched.records().records(partition).forEach(record -> decode(record, observed));
+    flush(rows, observed);
+    Idleness.Report report = fetched.idleness();
+    long millis = report.idle().contains(partition) ? Element.Clock.IDLE : time.millis();
+    out.accept(
+        new Element.Clock(rows.table(), Partitions.nameOf(partition), report.partitions(), millis));
   }
 
   private void decode(ConsumerRecord<byte[], byte[]> record, Consumer<Element> out) {

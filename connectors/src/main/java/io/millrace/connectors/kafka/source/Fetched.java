@@ -9,4 +9,7 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param positions the next offset of each partition that moved, with records or without
  */
-record Fetched(ConsumerRecords<byte[], byte[]> records, Map<TopicPartition, Long> positions) {}
+record Fetched(
+    ConsumerRecords<byte[], byte[]> records,
+    Map<TopicPartition, Long> positions,
+    Idleness.Report idleness) {}

@@ -46,11 +46,13 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
   private final Shared shared;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Gaps gaps;
+  private final Idleness idleness;
 
   /** Partitions whose position is yet to be reported, though they may never give a record. */
   private final Set<TopicPartition> unreported = new HashSet<>();
 
   private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
+  private Idleness.Report report = Idleness.Report.NONE;
 
   PartitionFetcher(TableSource.Settings settings, int subtask, Shared shared) {
     this.feed = settings.feed();
@@ -58,6 +60,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     this.consumer =
         KafkaClients.consumer(settings.server(), settings.pipeline(), feed.name(), subtask);
     this.gaps = new Gaps(feed.name(), settings.acceptedGaps());
+    this.idleness = new Idleness(consumer, feed.topics());
   }
 
   /** A topic that the table no longer names keeps its offsets in state, in case it comes back. */
@@ -88,6 +91,9 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     for (TopicPartition partition : records.partitions()) {
       positions.computeIfAbsent(partition, consumer::position);
     }
+    if (feed.layout().ruleOrPlain().ttlMillis() != null) {
+      judgeIdleness(positions);
+    }
     for (TopicPartition partition : unreported) {
       positions.computeIfAbsent(partition, this::positionIfKnown);
     }
@@ -104,8 +110,21 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     positions.keySet().stream()
         .findAny()
         .ifPresent(
-            any -> batch.add(KafkaPartitionSplit.toSplitId(any), new Fetched(records, positions)));
+            any ->
+                batch.add(
+                    KafkaPartitionSplit.toSplitId(any), new Fetched(records, positions, report)));
     return batch.build();
+  }
+
+  /** A change is reported with the positions of all partitions. */
+  private void judgeIdleness(Map<TopicPartition, Long> moved) {
+    Map<TopicPartition, Long> positions = new HashMap<>(moved);
+    unreported.forEach(partition -> positions.computeIfAbsent(partition, this::positionIfKnown));
+    Idleness.Report before = report;
+    report = idleness.after(positions);
+    if (!report.equals(before)) {
+      unreported.addAll(consumer.assignment());
+    }
   }
 
   private ConsumerRecords<byte[], byte[]> poll() {
