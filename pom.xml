@@ -21,6 +21,7 @@
     <module>connectors</module>
     <module>job</module>
     <module>sandbox</module>
+    <module>deploy</module>
   </modules>
 
   <properties>
