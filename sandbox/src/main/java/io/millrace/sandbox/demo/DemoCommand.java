@@ -1,20 +1,35 @@
 package io.millrace.sandbox.demo;
 
+import io.millrace.connectors.row.Refusal;
 import io.millrace.sandbox.servers.TemporarySandbox;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import picocli.CommandLine.Command;
 
 /** {@code millrace demo}. */
 @Command(
     name = "demo",
     description =
-        "Runs the example on throwaway servers, transfers a group, and checks the tables.")
+        "Runs the examples on throwaway servers, transfers a group, and checks the tables.")
 public final class DemoCommand implements Callable<Integer> {
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     try (var temporary = new TemporarySandbox()) {
-      return new GitLabDemo(temporary.sandbox(), temporary.dir(), System.out).play() ? 0 : 1;
+      System.out.println("Starting PostgreSQL, Kafka and ClickHouse.");
+      var clicks = new ClicksDemo(temporary.sandbox(), temporary.dir(), System.out);
+      // Most of each example's time is start-up, so the second runs behind the first.
+      Future<Void> clicksStored = CompletableFuture.runAsync(clicks::run);
+      boolean equal = new GitLabDemo(temporary.sandbox(), temporary.dir(), System.out).play();
+      try {
+        clicksStored.get();
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
+      }
+      boolean exact = clicks.show();
+      return equal && exact ? 0 : 1;
     }
   }
 }

@@ -14,7 +14,9 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.input.Tailer;
 import org.apache.commons.io.input.TailerListenerAdapter;
 
@@ -41,7 +43,6 @@ final class GitLabDemo {
 
   /** Returns whether ClickHouse ended up equal to PostgreSQL. */
   boolean play() throws IOException {
-    out.println("Starting PostgreSQL and ClickHouse.");
     Sandbox.start(List.of(sandbox.postgres(), sandbox.clickHouse()));
     out.printf("Making up %,d groups, %,d projects and %,d events.%n", GROUPS, PROJECTS, EVENTS);
     GitLab gitLab = GitLab.create(sandbox.postgres().database(), GROUPS, PROJECTS);
@@ -50,8 +51,10 @@ final class GitLabDemo {
     out.printf("%n$ millrace run examples/gitlab.yaml --state-dir state --parallelism 2%n");
     Path pipeline =
         Files.writeString(dir.resolve("gitlab.yaml"), Resources.text(getClass(), "gitlab.yaml"));
+    Map<String, String> env = new HashMap<>(sandbox.postgres().env());
+    env.putAll(sandbox.clickHouse().env());
     Path log = Files.createFile(dir.resolve("millrace.log"));
-    try (var job = new MillraceProcess(pipeline, sandbox.env(), dir.resolve("state"), log)) {
+    try (var job = new MillraceProcess(pipeline, env, dir.resolve("state"), log)) {
       Tailer progress = echo(log);
       try (progress) {
         job.awaitCaughtUp(PATIENCE);
