@@ -1,6 +1,7 @@
 package io.millrace.sandbox.bench;
 
 import io.millrace.connectors.row.Refusal;
+import io.millrace.sandbox.bench.kafka.KafkaWorkloads;
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
 import io.millrace.sandbox.bench.method.Result;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -64,7 +66,7 @@ public final class BenchCommand implements Callable<Integer> {
   }
 
   private static List<Workload> workloads() {
-    return PostgresWorkloads.all();
+    return Stream.concat(PostgresWorkloads.all().stream(), KafkaWorkloads.all().stream()).toList();
   }
 
   @Override
@@ -74,9 +76,16 @@ public final class BenchCommand implements Callable<Integer> {
     List<Report.Failure> failures = new ArrayList<>();
     try (var temporary = new TemporarySandbox()) {
       var bench =
-          new Bench(temporary.sandbox(), temporary.dir(), logFolder(temporary.dir()), scale, runs);
+          new Bench(
+              temporary.sandbox(),
+              temporary.dir(),
+              logFolder(temporary.dir()),
+              scale,
+              runs,
+              this::isChosen);
       for (Cell cell : cells) {
-        System.err.println("Timing " + cell.workload().name() + ": " + cell.tool());
+        System.err.printf(
+            "%tT Timing %s: %s%n", System.currentTimeMillis(), cell.workload().name(), cell.tool());
         try {
           results.add(cell.workload().measure(cell.tool(), bench));
         } catch (Refusal | IllegalStateException e) {
@@ -112,14 +121,17 @@ public final class BenchCommand implements Callable<Integer> {
     }
     List<Cell> cells =
         workloads().stream()
-            .filter(workload -> only.isEmpty() || only.contains(workload.name()))
             .flatMap(workload -> workload.contenders().stream().map(t -> new Cell(workload, t)))
-            .filter(cell -> tools.isEmpty() || tools.contains(cell.tool()))
+            .filter(cell -> isChosen(cell.workload().name(), cell.tool()))
             .toList();
     if (cells.isEmpty()) {
       throw badCall("None of %s is timed on %s. Leave out --tools.".formatted(tools, only));
     }
     return cells;
+  }
+
+  private boolean isChosen(String workload, Contender tool) {
+    return (only.isEmpty() || only.contains(workload)) && (tools.isEmpty() || tools.contains(tool));
   }
 
   private static ParameterException badCall(String message) {

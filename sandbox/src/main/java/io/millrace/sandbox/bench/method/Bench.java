@@ -6,7 +6,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 
@@ -15,10 +18,29 @@ import java.util.stream.DoubleStream;
  *
  * @param scratch holds the tools' files and state
  * @param logs holds what the tools print
+ * @param chosen says whether a contender is to be timed on the workload of a name
+ * @param measured holds the times taken so far, by what they were taken of
  */
-public record Bench(Sandbox sandbox, Path scratch, Path logs, double scale, int runs) {
+public record Bench(
+    Sandbox sandbox,
+    Path scratch,
+    Path logs,
+    double scale,
+    int runs,
+    BiPredicate<String, Contender> chosen,
+    Map<Record, List<Double>> measured) {
   /** How long a tool may take over one input. */
   public static final Duration PATIENCE = Duration.ofMinutes(30);
+
+  public Bench(
+      Sandbox sandbox,
+      Path scratch,
+      Path logs,
+      double scale,
+      int runs,
+      BiPredicate<String, Contender> chosen) {
+    this(sandbox, scratch, logs, scale, runs, chosen, new HashMap<>());
+  }
 
   public long scaled(long full) {
     return Math.max(1, Math.round(full * scale));

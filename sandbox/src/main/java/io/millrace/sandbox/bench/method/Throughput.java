@@ -22,8 +22,25 @@ public abstract class Throughput implements Workload {
     this.percents = percents;
   }
 
-  /** The seconds from starting a tool until all is readable, for a copy that proved right. */
-  protected abstract double time(Contender contender, long rows, Bench bench);
+  /**
+   * For each run, the seconds from starting a tool until all is readable. Every copy is checked.
+   */
+  protected abstract List<Double> time(Contender contender, long rows, Bench bench);
+
+  /**
+   * All that a time depends on. Workloads that give equal records here share one measurement, as
+   * those do that differ only in what an empty input lacks.
+   */
+  protected Record conditions(Contender contender, long rows) {
+    return new Conditions(name, contender, rows);
+  }
+
+  private record Conditions(String workload, Contender contender, long rows) {}
+
+  /** The share of the data that a contender is given. */
+  protected final int percent(Contender contender) {
+    return percents.getOrDefault(contender, 100);
+  }
 
   /** What a reader should know about a contender's figure. */
   protected List<String> notes(Contender contender) {
@@ -47,10 +64,10 @@ public abstract class Throughput implements Workload {
 
   @Override
   public final Result measure(Contender contender, Bench bench) {
-    int percent = percents.getOrDefault(contender, 100);
+    int percent = percent(contender);
     long rows = rowsPerStep() * bench.scaled(fullRows * percent / 100 / rowsPerStep());
-    double startUp = Result.median(bench.repeat(() -> time(contender, 0, bench)));
-    List<Double> seconds = bench.repeat(() -> time(contender, rows, bench));
+    double startUp = Result.median(timeOnce(contender, 0, bench));
+    List<Double> seconds = timeOnce(contender, rows, bench);
     double median = Result.median(seconds);
     List<String> notes = new ArrayList<>(notes(contender));
     if (percent != 100) {
@@ -61,5 +78,11 @@ public abstract class Throughput implements Workload {
     }
     Double rate = median > startUp ? rows / (median - startUp) : null;
     return new Result(name, contender, rows, seconds, median, startUp, rate, notes);
+  }
+
+  private List<Double> timeOnce(Contender contender, long rows, Bench bench) {
+    return bench
+        .measured()
+        .computeIfAbsent(conditions(contender, rows), absent -> time(contender, rows, bench));
   }
 }

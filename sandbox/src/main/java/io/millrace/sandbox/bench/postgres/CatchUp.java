@@ -8,26 +8,20 @@ import java.util.Map;
 
 /** A backlog of inserts, updates and deletes, written while the tool was stopped. */
 final class CatchUp extends Throughput {
-  private static final int PROJECTS = 30_000;
-  private static final int TRANSACTIONS_IN_A_ROUND = 10;
-
   private final Layout layout;
-  private final int transactionSize;
+  private final Backlogs backlogs;
 
-  CatchUp(
-      String name,
-      Layout layout,
-      int transactionSize,
-      long changes,
-      Map<Contender, Integer> percents) {
+  private record Conditions(Backlog.Reader reader, long changes, int transactionSize) {}
+
+  CatchUp(String name, Backlogs backlogs, long changes, Map<Contender, Integer> percents) {
     super(name, changes, percents);
-    this.layout = layout;
-    this.transactionSize = transactionSize;
+    this.layout = backlogs.layoutOf(name);
+    this.backlogs = backlogs;
   }
 
   @Override
   protected long rowsPerStep() {
-    return (long) TRANSACTIONS_IN_A_ROUND * transactionSize;
+    return (long) Backlog.TRANSACTIONS_IN_A_ROUND * backlogs.transactionSize();
   }
 
   @Override
@@ -38,18 +32,19 @@ final class CatchUp extends Throughput {
   }
 
   @Override
-  protected double time(Contender contender, long changes, Bench bench) {
-    // A backlog opens with an update that changes nothing, and ends with a tail.
-    long inWal = 1 + changes + Source.TAIL;
-    try (var source = new Source(bench, bench.scaled(PROJECTS), 0);
-        Follower follower =
-            contender == Contender.LIMIT
-                ? new WalLimit(bench, source, layout, inWal)
-                : Replicator.of(contender, bench, source, layout)) {
-      follower.stopAtEndOfWal();
-      source.write(
-          "call write_backlog(%s, %s)".formatted(changes / rowsPerStep(), transactionSize));
-      return follower.timeAndCheck();
-    }
+  protected Record conditions(Contender contender, long changes) {
+    return new Conditions(
+        Backlog.Reader.of(contender, layout),
+        changes,
+        changes == 0 ? 0 : backlogs.transactionSize());
+  }
+
+  @Override
+  protected List<Double> time(Contender contender, long changes, Bench bench) {
+    return backlogs.time(
+        Backlog.Reader.of(contender, layout),
+        changes,
+        other -> percent(other) == percent(contender),
+        bench);
   }
 }

@@ -1,8 +1,6 @@
 package io.millrace.sandbox.bench.postgres;
 
-import io.millrace.connectors.row.Refusal;
 import io.millrace.sandbox.bench.method.Bench;
-import io.millrace.sandbox.gitlab.Checksum;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
 import io.millrace.sandbox.servers.Database;
 
@@ -38,12 +36,7 @@ abstract class Copy implements AutoCloseable {
 
   final void check() {
     for (Layout.Table table : layout.tables()) {
-      Checksum copied = Checksum.of(target, readable(table.name()), table.columns());
-      Checksum right = source.checksum(table);
-      if (!copied.equals(right)) {
-        throw new Refusal(
-            "Its copy of %s has %s, but the source has %s.".formatted(table.name(), copied, right));
-      }
+      table.hash().check(target, readable(table.name()), source.checksum(table));
     }
   }
 
@@ -65,6 +58,5 @@ abstract class Copy implements AutoCloseable {
   public final void close() {
     end();
     bench.sandbox().clickHouse().dropDatabase(target);
-    source.forgetTools();
   }
 }

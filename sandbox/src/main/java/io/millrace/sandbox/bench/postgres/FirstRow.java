@@ -36,6 +36,8 @@ final class FirstRow implements Workload {
               });
       tool.check();
       return seconds;
+    } finally {
+      source.forgetTools();
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.millrace.sandbox.bench.postgres;
 
+import io.millrace.sandbox.bench.method.RowHash;
 import io.millrace.sandbox.gitlab.Checksum;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
 import java.util.List;
@@ -14,7 +15,11 @@ enum Layout {
   THREE_MIRRORS;
 
   /** A table in ClickHouse, and the table or view in PostgreSQL that it must equal. */
-  record Table(String name, String truth, List<String> columns) {}
+  record Table(String name, String truth, List<String> columns) {
+    RowHash hash() {
+      return new RowHash(columns);
+    }
+  }
 
   Table events() {
     return this == PATHS

@@ -3,6 +3,7 @@ package io.millrace.sandbox.bench.postgres;
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
 import io.millrace.sandbox.bench.method.Throughput;
+import java.util.List;
 import java.util.Map;
 
 /** The first copy of a table that is at rest, with a project for every 200 events. */
@@ -25,13 +26,23 @@ final class Load extends Throughput {
   }
 
   @Override
-  protected double time(Contender contender, long rows, Bench bench) {
+  protected List<Double> time(Contender contender, long rows, Bench bench) {
     Source source =
         sources.computeIfAbsent(rows, n -> new Source(bench, n / EVENTS_IN_A_PROJECT, n));
     // Reading it whole also gives the first tool as warm a cache as the last.
     source.checksum(layout.events());
+    try {
+      return bench.repeat(() -> time(contender, bench, source));
+    } finally {
+      source.dropReadyBlocks();
+    }
+  }
+
+  private double time(Contender contender, Bench bench, Source source) {
     try (Copy copy = copy(contender, bench, source)) {
       return copy.timeAndCheck();
+    } finally {
+      source.forgetTools();
     }
   }
 

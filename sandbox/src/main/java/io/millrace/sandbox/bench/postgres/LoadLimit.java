@@ -14,7 +14,6 @@ final class LoadLimit extends Copy {
   private static final String MIDDLE_PAGE =
       "select format('''(%s,0)''', relpages / 2) from pg_class where relname = 'events'";
 
-  private final ReadyBlocks blocks = new ReadyBlocks(this);
   private final AtomicLong copied = new AtomicLong();
 
   LoadLimit(Bench bench, Source source, Layout layout) {
@@ -23,7 +22,8 @@ final class LoadLimit extends Copy {
 
   @Override
   void prepare() {
-    blocks.prepare();
+    createEvents();
+    source.readyBlocks(layout);
   }
 
   @Override
@@ -31,7 +31,9 @@ final class LoadLimit extends Copy {
     String middle = source.database().value(MIDDLE_PAGE);
     SideBySide.run(
         List.of(
-            () -> discard("ctid < " + middle), () -> discard("ctid >= " + middle), blocks::insert));
+            () -> discard("ctid < " + middle),
+            () -> discard("ctid >= " + middle),
+            () -> source.readyBlocks(layout).insertInto(target)));
     if (copied.get() != source.events()) {
       throw new Refusal("COPY gave %s rows of %s.".formatted(copied, source.events()));
     }

@@ -19,7 +19,7 @@ final class MaterializedCopy extends Replicator {
   private boolean paused;
 
   MaterializedCopy(Bench bench, Source source, Layout layout) {
-    super("peer", bench, source, layout == Layout.PATHS ? Layout.MIRROR : layout);
+    super("peer", bench, source, layout);
   }
 
   @Override

@@ -26,7 +26,7 @@ final class MillraceCopy extends Replicator {
     super("millrace", bench, source, layout);
     dir = bench.newFolder(target.name());
     String connections =
-        Resources.text(getClass(), "connections.yaml").formatted(checkpointInterval, target.name());
+        Resources.text(getClass(), "connections.yaml").formatted(target.name(), checkpointInterval);
     String tables = Resources.text(getClass(), layout.name().toLowerCase(Locale.ROOT) + ".yaml");
     try {
       pipeline = Files.writeString(dir.resolve("pipeline.yaml"), connections + tables);

@@ -15,13 +15,16 @@ public final class PostgresWorkloads {
 
   public static List<Workload> all() {
     Map<Long, Source> loaded = new HashMap<>();
-    Map<Contender, Integer> large = Map.of(PEER, 50, STOCK, 15);
+    Map<Contender, Integer> large = Map.of(PEER, 35, STOCK, 15);
+    var ofThousands =
+        new Backlogs(1_000, Map.of("catch-up", Layout.MIRROR, "catch-up-paths", Layout.PATHS));
+    var ofOnes = new Backlogs(1, Map.of("catch-up-small", Layout.MIRROR));
     return List.of(
         new Load("load", Layout.MIRROR, 20_000_000, Map.of(STOCK, 6), loaded),
         new Load("load-paths", Layout.PATHS, 20_000_000, Map.of(STOCK, 6), loaded),
-        new CatchUp("catch-up", Layout.MIRROR, 1_000, 6_000_000, large),
-        new CatchUp("catch-up-paths", Layout.PATHS, 1_000, 6_000_000, large),
-        new CatchUp("catch-up-small", Layout.MIRROR, 1, 2_500_000, Map.of(STOCK, 25)),
+        new CatchUp("catch-up", ofThousands, 6_000_000, large),
+        new CatchUp("catch-up-paths", ofThousands, 6_000_000, large),
+        new CatchUp("catch-up-small", ofOnes, 2_500_000, Map.of(PEER, 65, STOCK, 25)),
         new CommitDelay("delay", "1s", List.of(Contender.MILLRACE, PEER)),
         new CommitDelay("delay-250ms", "250ms", List.of(Contender.MILLRACE)),
         new Transfer(),

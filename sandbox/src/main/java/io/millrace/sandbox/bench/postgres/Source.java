@@ -3,11 +3,13 @@ package io.millrace.sandbox.bench.postgres;
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.gitlab.Checksum;
 import io.millrace.sandbox.gitlab.GitLab;
+import io.millrace.sandbox.servers.ClickHouseServer;
 import io.millrace.sandbox.servers.Loopback;
 import io.millrace.sandbox.servers.PostgresDatabase;
 import io.millrace.sandbox.servers.PostgresServer;
 import io.millrace.sandbox.servers.Resources;
 import io.millrace.sandbox.servers.Sandbox;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +23,17 @@ final class Source implements AutoCloseable {
   static final int TAIL = 200;
 
   private final PostgresServer server;
+  private final ClickHouseServer clickHouse;
   private final GitLab gitLab;
+  private final Map<Layout, ReadyBlocks> readyBlocks = new EnumMap<>(Layout.class);
   private final Map<Layout.Table, Checksum> checksums = new HashMap<>();
   private long events;
   private long lastId;
 
   Source(Bench bench, long projects, long events) {
     server = bench.sandbox().postgres();
-    Sandbox.start(List.of(server, bench.sandbox().clickHouse()));
+    clickHouse = bench.sandbox().clickHouse();
+    Sandbox.start(List.of(server, clickHouse));
     gitLab =
         GitLab.create(
             server.createDatabase("bench"),
@@ -67,12 +72,22 @@ final class Source implements AutoCloseable {
   }
 
   void addTail() {
-    write("select");
+    write("call change_nothing()");
   }
 
   /** Worked out once between two changes. */
   Checksum checksum(Layout.Table table) {
-    return checksums.computeIfAbsent(table, t -> Checksum.of(database(), t.truth(), t.columns()));
+    return checksums.computeIfAbsent(table, t -> t.hash().sum(database(), t.truth()));
+  }
+
+  /** Made once for all the runs of a limit, during which the source does not change. */
+  ReadyBlocks readyBlocks(Layout layout) {
+    return readyBlocks.computeIfAbsent(layout, absent -> new ReadyBlocks(clickHouse, this, layout));
+  }
+
+  void dropReadyBlocks() {
+    readyBlocks.values().forEach(ReadyBlocks::drop);
+    readyBlocks.clear();
   }
 
   /** ClickHouse's table function for one of this database's tables or views. */

@@ -24,15 +24,15 @@ final class StockCopy extends Replicator {
     dir = bench.newFolder(target.name());
     createEvents();
     String tables = layout == Layout.PATHS ? "events, namespaces, projects" : "events";
-    source.database().execute("create publication dbz_publication for table " + tables);
+    source.database().execute("create publication " + target.name() + " for table " + tables);
   }
 
   @Override
   void start() {
     Map<String, String> env = new HashMap<>(source.database().env());
-    env.put("CLICKHOUSE_JDBC_URL", "jdbc:clickhouse:" + target.url() + "/" + target.name());
     StockJob job = layout == Layout.PATHS ? StockJob.PATHS : StockJob.MIRROR;
-    this.job = StockLauncher.start(job, env, dir, bench.logs().resolve(target.name() + ".log"));
+    this.job =
+        StockLauncher.start(job, env, target, dir, bench.logs().resolve(target.name() + ".log"));
   }
 
   @Override

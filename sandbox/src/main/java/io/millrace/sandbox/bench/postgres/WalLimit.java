@@ -13,7 +13,6 @@ import org.postgresql.replication.PGReplicationStream;
 
 /** The limit of a catch-up: the WAL streamed into nothing, beside an insert of ready blocks. */
 final class WalLimit extends Follower {
-  private final ReadyBlocks blocks = new ReadyBlocks(this);
   private final long changes;
 
   /** A run ends when the stream has given this many changes. */
@@ -24,18 +23,22 @@ final class WalLimit extends Follower {
 
   @Override
   void stopAtEndOfWal() {
-    source.database().execute("create publication nothing for table events");
-    source.database().execute("select pg_create_logical_replication_slot('nothing', 'pgoutput')");
+    source.database().execute("create publication " + target.name() + " for table events");
+    source
+        .database()
+        .execute(
+            "select pg_create_logical_replication_slot('%s', 'pgoutput')".formatted(target.name()));
   }
 
   @Override
   void prepare() {
-    blocks.prepare();
+    createEvents();
+    source.readyBlocks(layout);
   }
 
   @Override
   void run() {
-    SideBySide.run(List.of(this::discardWal, blocks::insert));
+    SideBySide.run(List.of(this::discardWal, () -> source.readyBlocks(layout).insertInto(target)));
   }
 
   private void discardWal() {
@@ -46,9 +49,9 @@ final class WalLimit extends Follower {
               .getReplicationAPI()
               .replicationStream()
               .logical()
-              .withSlotName("nothing")
+              .withSlotName(target.name())
               .withSlotOption("proto_version", 1)
-              .withSlotOption("publication_names", "nothing")
+              .withSlotOption("publication_names", target.name())
               .withSlotOption("binary", true)
               .start();
       for (long seen = 0; seen < changes; ) {

@@ -1,5 +1,6 @@
 package io.millrace.sandbox.bench.stock;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /** What flows through the stock job. Flink serializes these as POJOs, so they are public. */
@@ -42,6 +43,15 @@ public final class Records {
       return new Change(id, event, version, owner, newPath);
     }
   }
+
+  /** A Kafka record, as Jackson reads it. */
+  public record Click(
+      String uuid,
+      @JsonProperty("user_id") long userId,
+      String page,
+      int count,
+      int revision,
+      @JsonProperty("clicked_at") String clickedAt) {}
 
   /** A namespace with its path, or a project with the namespace that will give it one. */
   public record Node(long id, long owner, String path) implements Owned<Node> {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.sandbox.launch.Jvm;
 import io.millrace.sandbox.servers.ChildProcess;
+import io.millrace.sandbox.servers.ClickHouseDatabase;
 import io.millrace.sandbox.servers.Loopback;
 import java.io.File;
 import java.io.IOException;
@@ -25,12 +26,18 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * closed, and the next one in the same folder resumes from it.
  */
 public final class StockLauncher {
+  /** The variable that names a job's slot, publication or consumer group. */
+  static final String NAME = "STOCK_NAME";
+
+  static final String JDBC_URL = "CLICKHOUSE_JDBC_URL";
+
   private static final String GUAVA = "flink-shaded-guava.jar";
   private static final Path LAST_SAVEPOINT = Path.of("last-savepoint");
 
   private StockLauncher() {}
 
-  public static ChildProcess start(StockJob job, Map<String, String> env, Path dir, Path log) {
+  public static ChildProcess start(
+      StockJob job, Map<String, String> env, ClickHouseDatabase target, Path dir, Path log) {
     Path guava = dir.resolve(GUAVA);
     try (InputStream jar = requireNonNull(StockLauncher.class.getResourceAsStream(GUAVA))) {
       Files.copy(jar, guava, StandardCopyOption.REPLACE_EXISTING);
@@ -42,6 +49,8 @@ public final class StockLauncher {
         .command()
         .addAll(List.of("-Djava.io.tmpdir=" + dir, StockLauncher.class.getName(), job.name()));
     command.environment().putAll(env);
+    command.environment().put(NAME, target.name());
+    command.environment().put(JDBC_URL, "jdbc:clickhouse:" + target.url() + "/" + target.name());
     command.environment().merge("CLASSPATH", File.pathSeparator + guava, String::concat);
     return ChildProcess.start("The stock Flink job", command, log);
   }

@@ -1,8 +1,8 @@
-name: bench
-checkpoint-interval: %s
+name: %1$s
+checkpoint-interval: %2$s
 clickhouse:
   url: ${CLICKHOUSE_URL}
-  database: %s
+  database: %1$s
 postgres:
   url: ${POSTGRES_URL}
   user: ${PGUSER}

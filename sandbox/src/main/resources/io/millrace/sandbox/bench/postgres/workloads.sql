@@ -3,6 +3,11 @@ alter table events set (autovacuum_enabled = false);
 alter table namespaces set (autovacuum_enabled = false);
 alter table projects set (autovacuum_enabled = false);
 
+-- Stock Flink CDC loses the first change after a restore, so whatever follows a stop opens with this.
+create procedure change_nothing() language sql as $$
+  update events set action = action where id = (select max(id) from events)
+$$;
+
 -- A round is ten transactions of `size` changes each: eight insert, one updates and one deletes.
 -- The update and the delete go to rows from earlier rounds, and always find them.
 create procedure write_backlog(rounds bigint, size bigint) language plpgsql as $$
@@ -14,8 +19,7 @@ begin
   set plan_cache_mode = force_generic_plan;
   set enable_seqscan = off;
   set jit = off;
-  -- Stock Flink CDC loses the first change after a restore, so that one changes nothing.
-  update events set action = action where id = base;
+  call change_nothing();
   commit;
   for round in 0 .. rounds - 1 loop
     for block in 0 .. 7 loop

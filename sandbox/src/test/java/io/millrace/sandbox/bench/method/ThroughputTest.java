@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.sandbox.SharedSandbox;
 import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,14 +26,40 @@ class ThroughputTest {
     assertThat(result.notes()).contains("under 10 s: raise --scale");
   }
 
+  @Test
+  void workloadsUnderEqualConditionsShareAMeasurement() {
+    Bench bench = bench();
+    new Scripted(1_000, List.of(4.0), List.of(24.0)).measure(Contender.STOCK, bench);
+
+    Result larger =
+        new Scripted(2_000, List.of(9.0), List.of(14.0)).measure(Contender.STOCK, bench);
+
+    assertThat(larger.startUpSeconds()).isEqualTo(4.0);
+    assertThat(larger.rowsPerSecond()).isEqualTo(100.0);
+  }
+
   private static Result measure(List<Double> emptyTimes, List<Double> fullTimes) {
-    Iterator<Double> empty = emptyTimes.iterator();
-    Iterator<Double> full = fullTimes.iterator();
-    return new Throughput("scripted", 1_000, Map.of(Contender.STOCK, 25)) {
-      @Override
-      protected double time(Contender contender, long rows, Bench bench) {
-        return (rows == 0 ? empty : full).next();
-      }
-    }.measure(Contender.STOCK, new Bench(SharedSandbox.sandbox(), Path.of(""), Path.of(""), 2, 3));
+    return new Scripted(1_000, emptyTimes, fullTimes).measure(Contender.STOCK, bench());
+  }
+
+  private static Bench bench() {
+    return new Bench(
+        SharedSandbox.sandbox(), Path.of(""), Path.of(""), 2, 3, (workload, tool) -> true);
+  }
+
+  private static final class Scripted extends Throughput {
+    private final List<Double> emptyTimes;
+    private final List<Double> fullTimes;
+
+    Scripted(long rows, List<Double> emptyTimes, List<Double> fullTimes) {
+      super("scripted", rows, Map.of(Contender.STOCK, 25));
+      this.emptyTimes = emptyTimes;
+      this.fullTimes = fullTimes;
+    }
+
+    @Override
+    protected List<Double> time(Contender contender, long rows, Bench bench) {
+      return rows == 0 ? emptyTimes : fullTimes;
+    }
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 class CopyTest {
   @Test
   void aCopyWithOneWrongPathIsRefused(@TempDir Path dir) {
-    var bench = new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1);
+    var bench = new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1, (workload, tool) -> true);
     try (var source = new Source(bench, 50, 1_000);
         var copy = new ViewsCopy(bench, source)) {
       copy.timeAndCheck();
@@ -32,7 +32,9 @@ class CopyTest {
 
   @Test
   void everyUpdateAndDeleteOfABacklogFindsItsRows(@TempDir Path dir) {
-    try (var source = new Source(new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1), 0, 0)) {
+    try (var source =
+        new Source(
+            new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1, (workload, tool) -> true), 0, 0)) {
       source.database().execute("create publication counted for table events");
       source.database().execute("select pg_create_logical_replication_slot('counted', 'pgoutput')");
       source.database().execute("call write_backlog(7, 3)");

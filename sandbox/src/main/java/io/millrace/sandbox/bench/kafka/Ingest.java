@@ -1,0 +1,72 @@
+package io.millrace.sandbox.bench.kafka;
+
+import io.millrace.sandbox.bench.method.Bench;
+import io.millrace.sandbox.servers.ClickHouseDatabase;
+import java.time.Duration;
+
+/** One tool's reading of a topic into the table {@code clicks}, in a database of its own. */
+abstract class Ingest implements AutoCloseable {
+  static final Duration POLL = Duration.ofMillis(50);
+
+  static final String COLUMNS =
+      "uuid UUID, user_id Int64, page String, count Int32, revision Int32, clicked_at DateTime64(3, 'UTC')";
+
+  /** Keeps the look-out for the tail cheap in a table that is sorted by key. */
+  static final String NEWEST = "index newest clicked_at type minmax";
+
+  final Bench bench;
+  final Topic topic;
+  final Mode mode;
+  final ClickHouseDatabase target;
+
+  Ingest(String tool, Bench bench, Topic topic, Mode mode) {
+    this.bench = bench;
+    this.topic = topic;
+    this.mode = mode;
+    this.target = bench.sandbox().clickHouse().createDatabase(tool);
+  }
+
+  /** Whatever comes before the clock starts. */
+  void prepare() {}
+
+  /** Starts the tool, and returns when all that the topic holds is readable. */
+  abstract void run();
+
+  /** Ends whatever the tool has running. */
+  void end() {}
+
+  final double timeAndCheck() {
+    prepare();
+    double seconds = Bench.secondsOf(this::run);
+    check();
+    return seconds;
+  }
+
+  final void check() {
+    Clicks.HASH.check(target, mode.readable(), topic.answer(mode));
+  }
+
+  /** Creates the table for a tool that does not create its own, sorted as Millrace's is. */
+  final void createClicks() {
+    String table =
+        switch (mode) {
+          case APPEND -> "(%1$s) engine MergeTree order by clicked_at";
+          case DEDUP -> "(%s, %s) engine MergeTree order by uuid";
+          case UPSERT -> "(%s, %s) engine ReplacingMergeTree(revision) order by uuid";
+        };
+    target.execute("create table clicks " + table.formatted(COLUMNS, NEWEST));
+  }
+
+  /** A tool that keeps each partition's order has caught up once this holds. */
+  final boolean isTailReadable() {
+    String tail =
+        "select uniqExact(uuid) from clicks where clicked_at >= fromUnixTimestamp64Milli(%s)";
+    return target.number(tail.formatted(topic.clicks.startOfTail().toEpochMilli())) == Clicks.TAIL;
+  }
+
+  @Override
+  public final void close() {
+    end();
+    bench.sandbox().clickHouse().dropDatabase(target);
+  }
+}
