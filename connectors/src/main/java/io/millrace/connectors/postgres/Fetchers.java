@@ -3,7 +3,6 @@ package io.millrace.connectors.postgres;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
-import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.load.Chunk;
@@ -81,7 +80,7 @@ final class Fetchers {
                 new Fetched.Streamed(StreamSplit.STREAM_SPLIT_ID, event),
                 MOMENT_MILLIS,
                 TimeUnit.MILLISECONDS);
-    start(() -> wal.run(offset.position(), offset.fingerprints(), outlet, connections::add));
+    start(() -> wal.run(offset.restored(), outlet, connections::add));
   }
 
   private void start(Work work) {
@@ -106,8 +105,7 @@ final class Fetchers {
       Chunk chunk = chunks.take();
       try (Postgres postgres = server.connect()) {
         connections.add(postgres.connection());
-        ChunkReader reader =
-            new ChunkReader(new TableReader(postgres, Slot.nameFor(pipeline)), feeds);
+        ChunkReader reader = new ChunkReader(new TableReader(postgres, pipeline), feeds);
         for (; chunk != null; chunk = chunks.poll(CHUNK_IDLE_SECONDS, TimeUnit.SECONDS)) {
           String id = chunk.id();
           boolean whole = reader.read(chunk, rows -> fetched.put(new Fetched.ChunkRows(id, rows)));

@@ -17,6 +17,7 @@ import org.apache.flink.cdc.connectors.base.dialect.DataSourceDialect;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitSerializer;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitState;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplitState;
 import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReader;
 import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReaderContext;
@@ -81,8 +82,15 @@ final class PostgresReader extends IncrementalSourceReader<Element, JdbcSourceCo
 
   @Override
   public void addSplits(List<SourceSplitBase> splits) {
-    super.addSplits(splits);
+    super.addSplits(
+        splits.stream()
+            .map(split -> split.isStreamSplit() ? underOurBase(split.asStreamSplit()) : split)
+            .toList());
     askForChunks();
+  }
+
+  private SourceSplitBase underOurBase(StreamSplit split) {
+    return StreamOffset.of(split.getStartingOffset()).under(epochs).toSplit();
   }
 
   @Override

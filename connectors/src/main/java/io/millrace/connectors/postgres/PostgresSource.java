@@ -6,8 +6,6 @@ import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.load.LoadBook;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -18,11 +16,9 @@ import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
 import org.apache.flink.cdc.connectors.base.source.assigner.state.PendingSplitsState;
 import org.apache.flink.cdc.connectors.base.source.jdbc.JdbcIncrementalSource;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
-import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReader;
 import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReaderContext;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfigFactory;
-import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffsetFactory;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
@@ -91,15 +87,8 @@ public final class PostgresSource extends JdbcIncrementalSource<Element> {
   @Override
   public SplitEnumerator<SourceSplitBase, PendingSplitsState> createEnumerator(
       SplitEnumeratorContext<SourceSplitBase> context) {
-    StreamSplit stream =
-        new StreamSplit(
-            StreamSplit.STREAM_SPLIT_ID,
-            StreamOffset.START.toOffset(),
-            PostgresOffset.NO_STOPPING_OFFSET,
-            new ArrayList<>(),
-            new HashMap<>(),
-            0);
-    return restoreEnumerator(context, new EnumeratorState(new LoadBook(), List.of(stream)));
+    return restoreEnumerator(
+        context, new EnumeratorState(new LoadBook(), List.of(StreamOffset.START.toSplit())));
   }
 
   @Override

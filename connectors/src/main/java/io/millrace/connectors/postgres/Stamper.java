@@ -6,10 +6,12 @@ import io.millrace.connectors.postgres.StreamOffset.Generation;
 import io.millrace.connectors.postgres.catalog.TableName;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.load.Load;
 import io.millrace.connectors.postgres.stream.Requests;
 import io.millrace.connectors.postgres.stream.StreamEvent;
 import io.millrace.connectors.postgres.stream.WalPosition;
+import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
 import io.millrace.connectors.row.Mode;
@@ -37,6 +39,7 @@ final class Stamper {
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
   private final Epochs epochs;
   private final Map<String, Generation> generations;
+  private final Map<String, String> shapes;
   private final Set<Long> ended = new HashSet<>();
   private Map<String, Table> tables = Map.of();
   private WalPosition position;
@@ -48,6 +51,7 @@ final class Stamper {
     this.epochs = epochs;
     generations = new HashMap<>(restored.generations());
     generations.keySet().retainAll(this.feeds.keySet());
+    shapes = new HashMap<>(restored.shapes());
     position = restored.position();
     epoch = epochs.after(Math.max(restored.barrier(), lastBarrier));
   }
@@ -60,6 +64,8 @@ final class Stamper {
     } else if (event instanceof StreamEvent.Planned planned) {
       tables = planned.tables();
       generations.keySet().removeAll(planned.stale());
+    } else if (event instanceof StreamEvent.Followed followed) {
+      follow(followed, out);
     } else if (event instanceof StreamEvent.LoadsBegin begin) {
       beginLoads(begin.projections(), out);
     } else {
@@ -72,7 +78,25 @@ final class Stamper {
     return Version.of(epoch, stamped);
   }
 
+  private void follow(StreamEvent.Followed followed, Consumer<Element> out) {
+    Projection projection = followed.projection();
+    adoptShape(projection);
+    if (!isHierarchy(projection.feed())) {
+      out.accept(new Element.Alter(projection.table(), followed.initials()));
+    }
+  }
+
+  private void adoptShape(Projection projection) {
+    shapes.compute(
+        projection.table().name(),
+        (table, old) -> projection.shape().after(old == null ? null : Shape.ofJson(old)).toJson());
+  }
+
   private Rows stamp(Rows rows) {
+    if (rows.table().equals(DeadLetters.TABLE)) {
+      // Many sources write these, so a later stage counts their positions.
+      return rows;
+    }
     for (int row = 0; row < rows.size(); row = rows.end(row)) {
       rows.stamp(row, nextVersion());
     }
@@ -91,6 +115,7 @@ final class Stamper {
           long floor = floors.computeIfAbsent(projection.feed().source(), unused -> nextVersion());
           generations.put(
               projection.table().name(), new Generation(projection.fingerprint(), floor, false));
+          adoptShape(projection);
           out.accept(new Element.Floor(projection.table(), floor));
           LOG.info("Loading {} from {}", projection.table(), projection.feed().source());
         }
@@ -144,6 +169,10 @@ final class Stamper {
   }
 
   private void mark(Consumer<Element> out) {
+    if (feeds.keySet().stream().allMatch(this::isSwept)) {
+      out.accept(new Element.Floor(DeadLetters.TABLE, 0));
+      out.accept(new Element.Mark(DeadLetters.NAME, Map.of(Requests.POSITION, position.lsn())));
+    }
     for (Feed feed : feeds.values()) {
       if (isSwept(feed.table()) && feed.after().stream().allMatch(this::isSwept)) {
         out.accept(new Element.Mark(feed.table(), Map.of(Requests.POSITION, position.lsn())));
@@ -162,7 +191,8 @@ final class Stamper {
       epoch = epochs.after(barrier);
       stamped = 0;
     }
-    return new StreamOffset(position, barrier, Map.copyOf(generations));
+    return new StreamOffset(
+        position, epochs.base(), barrier, Map.copyOf(generations), Map.copyOf(shapes));
   }
 
   List<Load> loadsUnderWay() {

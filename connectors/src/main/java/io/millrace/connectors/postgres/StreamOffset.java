@@ -2,25 +2,38 @@ package io.millrace.connectors.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.stream.WalPosition;
+import io.millrace.connectors.postgres.stream.WalReader;
+import io.millrace.connectors.row.Epochs;
 import io.millrace.connectors.row.Refusal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 
 /**
  * All that the stream's reader keeps in a checkpoint, as the entries of Flink CDC's offset.
  *
  * @param barrier the number of the checkpoint
+ * @param base that of the epochs. With another, the slot has been replaced.
  * @param generations for each table that takes changes, its last load
+ * @param shapes for each table that was ever loaded, its last {@link Shape}, as JSON
  */
-record StreamOffset(WalPosition position, long barrier, Map<String, Generation> generations) {
-  static final StreamOffset START = new StreamOffset(WalPosition.NONE, 0, Map.of());
+record StreamOffset(
+    WalPosition position,
+    long base,
+    long barrier,
+    Map<String, Generation> generations,
+    Map<String, String> shapes) {
+  static final StreamOffset START = new StreamOffset(WalPosition.NONE, 0, 0, Map.of(), Map.of());
 
   private static final int FORMAT = 1;
   private static final String TABLE = "table ";
+  private static final String SHAPE = "shape ";
 
   /** A table's last load: the fingerprint that it began with, its floor, and whether it ended. */
   record Generation(long fingerprint, long floor, boolean swept) {}
@@ -32,9 +45,12 @@ record StreamOffset(WalPosition position, long barrier, Map<String, Generation> 
       throw Refusal.newerState("offset", (int) format);
     }
     Map<String, Generation> generations = new HashMap<>();
+    Map<String, String> shapes = new HashMap<>();
     entries.forEach(
         (key, value) -> {
-          if (key.startsWith(TABLE)) {
+          if (key.startsWith(SHAPE)) {
+            shapes.put(key.substring(SHAPE.length()), value);
+          } else if (key.startsWith(TABLE)) {
             String[] parts = value.split(" ", -1);
             generations.put(
                 key.substring(TABLE.length()),
@@ -47,11 +63,29 @@ record StreamOffset(WalPosition position, long barrier, Map<String, Generation> 
     WalPosition position =
         new WalPosition(
             number(entries, "lsn"), number(entries, "transaction"), number(entries, "changes"));
-    return new StreamOffset(position, number(entries, "barrier"), generations);
+    return new StreamOffset(
+        position, number(entries, "base"), number(entries, "barrier"), generations, shapes);
+  }
+
+  /** Under a new base the position means nothing, and every table needs a load. */
+  StreamOffset under(Epochs epochs) {
+    return base == epochs.base()
+        ? this
+        : new StreamOffset(WalPosition.NONE, epochs.base(), barrier, Map.of(), shapes);
   }
 
   private static long number(Map<String, String> entries, String key) {
     return Long.parseLong(requireNonNull(entries.get(key), key));
+  }
+
+  StreamSplit toSplit() {
+    return new StreamSplit(
+        StreamSplit.STREAM_SPLIT_ID,
+        toOffset(),
+        PostgresOffset.NO_STOPPING_OFFSET,
+        new ArrayList<>(),
+        new HashMap<>(),
+        0);
   }
 
   Offset toOffset() {
@@ -60,7 +94,9 @@ record StreamOffset(WalPosition position, long barrier, Map<String, Generation> 
     entries.put("lsn", position.lsn());
     entries.put("transaction", position.transaction());
     entries.put("changes", position.changes());
+    entries.put("base", base);
     entries.put("barrier", barrier);
+    shapes.forEach((table, shape) -> entries.put(SHAPE + table, shape));
     generations.forEach(
         (table, last) ->
             entries.put(
@@ -68,8 +104,14 @@ record StreamOffset(WalPosition position, long barrier, Map<String, Generation> 
     return PostgresOffset.of(entries);
   }
 
-  Map<String, Long> fingerprints() {
-    return generations.entrySet().stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().fingerprint()));
+  WalReader.Restored restored() {
+    return new WalReader.Restored(
+        position,
+        shapes.entrySet().stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, each -> Shape.ofJson(each.getValue()))),
+        generations.entrySet().stream()
+            .filter(each -> each.getValue().fingerprint() != 0)
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet()));
   }
 }

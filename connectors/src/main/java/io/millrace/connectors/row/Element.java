@@ -3,11 +3,13 @@ package io.millrace.connectors.row;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.jspecify.annotations.Nullable;
 
 /** Anything that flows between Millrace's operators. */
 public sealed interface Element
     permits Rows,
         Element.Floor,
+        Element.Alter,
         Element.Sweep,
         Element.Mark,
         Element.Clock,
@@ -24,6 +26,19 @@ public sealed interface Element
       return table.name();
     }
   }
+
+  /** A table has a new definition, and its stored rows stay. */
+  record Alter(Table table, List<Initial> initials) implements Element {
+    @Override
+    public String tableName() {
+      return table.name();
+    }
+  }
+
+  /**
+   * What the stored rows hold in a new column: another column's value, a constant, or else NULL.
+   */
+  record Initial(String column, @Nullable String copyOf, @Nullable String constant) {}
 
   /** A load has ended: what still lives below the floor is gone from the source. */
   record Sweep(Table table, long floor) implements Element {

@@ -30,6 +30,7 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
   private static final int MOVES = 5;
   private static final int BLOCK = 6;
   private static final int CLOCK = 7;
+  private static final int ALTER = 8;
 
   @Override
   public void serialize(Element element, DataOutputView out) throws IOException {
@@ -55,6 +56,9 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
       out.writeUTF(clock.partition());
       out.writeInt(clock.partitions());
       out.writeLong(clock.millis());
+    } else if (element instanceof Element.Alter alter) {
+      begin(ALTER, alter.table(), out);
+      writeInitials(alter.initials(), out);
     } else if (element instanceof Mark mark) {
       out.writeByte(MARK);
       writeMark(mark, out);
@@ -75,6 +79,7 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
       case SWEEP -> new Sweep(Table.read(in), in.readLong());
       case CLOCK -> new Element.Clock(Table.read(in), in.readUTF(), in.readInt(), in.readLong());
       case MARK -> readMark(in);
+      case ALTER -> new Element.Alter(Table.read(in), readInitials(in));
       case MOVES -> readMoves(in);
       default -> throw Refusal.newerState("element", tag);
     };
@@ -83,6 +88,26 @@ public final class ElementSerializer extends ImmutableSerializer<Element> {
   private static void begin(int tag, Table table, DataOutputView out) throws IOException {
     out.writeByte(tag);
     table.write(out);
+  }
+
+  private static void writeInitials(List<Element.Initial> initials, DataOutputView out)
+      throws IOException {
+    out.writeInt(initials.size());
+    for (Element.Initial initial : initials) {
+      out.writeUTF(initial.column());
+      StringValue.writeString(initial.copyOf(), out);
+      StringValue.writeString(initial.constant(), out);
+    }
+  }
+
+  private static List<Element.Initial> readInitials(DataInputView in) throws IOException {
+    List<Element.Initial> initials = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      initials.add(
+          new Element.Initial(
+              in.readUTF(), StringValue.readString(in), StringValue.readString(in)));
+    }
+    return initials;
   }
 
   private static void writeMark(Mark mark, DataOutputView out) throws IOException {

@@ -1,13 +1,16 @@
 package io.millrace.connectors.row;
 
+import io.millrace.connectors.row.type.ArrayType;
 import io.millrace.connectors.row.type.ColumnTypes;
 import io.millrace.connectors.row.type.IntegerType;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.connectors.row.type.TimeType;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -133,6 +136,7 @@ public record TableDefinition(String name, List<Column> columns, List<String> ke
                 + " add it under another name with `from`, or give the path another `column`.");
       }
     }
+    checkDottedArrays();
     RuleCheck.check(this);
     if (layout.mode().replacesByKey() && !sortKey().containsAll(key)) {
       Set<String> mended = new LinkedHashSet<>(sortKey());
@@ -148,6 +152,25 @@ public record TableDefinition(String name, List<Column> columns, List<String> ke
       path.owners().forEach(owner -> checkOwner(owner.column()));
     }
     return this;
+  }
+
+  /** ClickHouse takes {@code a.b} and {@code a.c} as one nested column, of arrays of one length. */
+  private void checkDottedArrays() {
+    Map<String, String> byPrefix = new HashMap<>();
+    for (Column column : columns) {
+      int dot = column.name().indexOf('.');
+      String twin =
+          dot > 0 && ColumnTypes.parse(column.type()) instanceof ArrayType
+              ? byPrefix.put(column.name().substring(0, dot), column.name())
+              : null;
+      if (twin != null) {
+        throw new BadSetting(
+            name,
+            "columns",
+            "ClickHouse would force the arrays \"%s\" and \"%s\" to have one length. Store one under a name without a dot, with `from`."
+                .formatted(twin, column.name()));
+      }
+    }
   }
 
   private void checkOwner(String owner) {

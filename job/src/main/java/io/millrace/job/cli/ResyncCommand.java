@@ -7,31 +7,76 @@ import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.RequestTable;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaEnds;
+import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.resync.Resync;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(name = "resync", description = "Brings a table back in step with its source.")
 final class ResyncCommand implements Runnable {
   @Mixin final PipelineArgument argument = new PipelineArgument();
 
-  @Parameters(index = "1", paramLabel = "TABLE", description = "A table of the pipeline.")
+  @Spec @Nullable CommandSpec spec;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "TABLE",
+      description = "The table to load again. Its old rows stay readable.")
   String table = "";
 
   @Option(
       names = "--accept-gap",
-      required = true,
       description = "Records the offsets that Kafka no longer holds, and lets the table go on.")
   boolean acceptGap;
 
+  @Option(
+      names = "--new-slot",
+      description =
+          "With the job stopped: has its next start make a new slot and load every PostgreSQL table.")
+  boolean newSlot;
+
   @Override
   public void run() {
-    acceptGap(argument.read());
+    if (newSlot != table.isEmpty() || (newSlot && acceptGap)) {
+      throw badCall("Give a TABLE, or else --new-slot alone.");
+    }
+    Pipeline pipeline = argument.read();
+    if (acceptGap) {
+      acceptGap(pipeline);
+    } else if (newSlot) {
+      new Resync(pipeline).newSlot();
+      System.out.println(
+          "Start the job from its newest checkpoint or savepoint. It makes a new slot, and loads every PostgreSQL table.");
+    } else {
+      load(new Resync(pipeline));
+    }
+  }
+
+  private void load(Resync resync) {
+    Set<String> choices = resync.choices().keySet();
+    if (!choices.contains(table)) {
+      throw badCall(
+          "The pipeline has no PostgreSQL table \"%s\". %s"
+              .formatted(table, Names.suggest(table, choices)));
+    }
+    resync.table(table);
+    System.out.printf("The job will load %s again. `millrace wait` returns when it has.%n", table);
+  }
+
+  private ParameterException badCall(String message) {
+    return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 
   private void acceptGap(Pipeline pipeline) {

@@ -69,7 +69,7 @@ final class RunCommand implements Callable<Integer> {
       Path from = savepoint != null ? savepoint : state.newest().orElse(null);
       if (from == null && !preflight.ledger().of(pipeline.name()).isEmpty()) {
         throw new Refusal(
-            "ClickHouse holds rows of the pipeline \"%s\", and %s holds no checkpoint or savepoint to go on from. Give the --state-dir of the earlier run, or run `millrace rewind --to start` first."
+            "ClickHouse holds rows of the pipeline \"%s\", and %s holds no checkpoint or savepoint to go on from. Give the --state-dir of the earlier run. Millrace cannot rewind a pipeline: to begin again, use a new ClickHouse database."
                 .formatted(pipeline.name(), stateDir));
       }
       Logs.of(RunCommand.class)

@@ -12,6 +12,7 @@ import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.stream.Requests;
+import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.graph.Feeds;
 import io.millrace.job.pipeline.Pipeline;
@@ -92,6 +93,7 @@ public final class Waiter {
         Map<String, Long> now =
             Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
         Feeds.postgresTables(pipeline).forEach(table -> positions.put(table, now));
+        positions.computeIfAbsent(DeadLetters.NAME, table -> new TreeMap<>()).putAll(now);
         Feeds.followers(pipeline)
             .forEach(
                 (ids, tables) ->

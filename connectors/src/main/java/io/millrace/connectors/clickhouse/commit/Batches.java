@@ -117,7 +117,7 @@ public final class Batches {
               .formatted(row.table()));
     }
     return new Refusal(
-        "The table \"%s\" in ClickHouse holds a batch of the pipeline \"%s\" that this job's state does not know. The job was started from an older savepoint or with none, or another job has the same name. Start it from its newest checkpoint or savepoint, stop the other job, or run `millrace rewind` first."
+        "The table \"%s\" in ClickHouse holds a batch of the pipeline \"%s\" that this job's state does not know. The job was started from an older savepoint or with none, or another job has the same name. Start it from its newest checkpoint or savepoint, or stop the other job. Millrace cannot rewind a pipeline: to begin again, use a new ClickHouse database."
             .formatted(row.table(), pipeline));
   }
 
@@ -136,6 +136,12 @@ public final class Batches {
           || (!taken.isEmpty() && table != null && !table.definition().replacing())) {
         break;
       }
+      // Nor does a restored batch go with a new one, whose marks count.
+      if (!taken.isEmpty()
+          && taken.get(0).epoch() <= log.uncertainUpTo
+          && batch.epoch() > log.uncertainUpTo) {
+        break;
+      }
       taken.add(batch);
       table = newestDefinition(table, batch);
     }
@@ -147,13 +153,16 @@ public final class Batches {
   }
 
   /**
-   * A definition changes only with a floor. A superseded load's blocks may still have the old one.
+   * A definition changes with a floor or an alter. A superseded load's blocks may still have the
+   * old one.
    */
   private static @Nullable Table newestDefinition(@Nullable Table known, Batch batch) {
     Table table = known;
     for (Element element : batch.elements()) {
       if (element instanceof Element.Floor floor) {
         table = floor.table();
+      } else if (element instanceof Element.Alter alter) {
+        table = alter.table();
       } else if (table == null && element instanceof Element.Block block) {
         table = block.table();
       }

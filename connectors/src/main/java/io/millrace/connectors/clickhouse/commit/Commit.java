@@ -2,6 +2,7 @@ package io.millrace.connectors.clickhouse.commit;
 
 import io.millrace.connectors.clickhouse.server.LedgerRow;
 import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Table;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,10 @@ public record Commit(
     Map<String, Long> positions = new TreeMap<>(before.positions());
     // Under a new floor the moves spare the old rows, so these marks are not met. The load's end
     // brings later ones.
-    if (floor() == before.floor() || floor() == sweepBelow()) {
+    boolean met = floor() == before.floor() || floor() == sweepBelow();
+    // A mirror's marks from an earlier run may be of another server. Each start sends new ones.
+    boolean outdated = uncertain && table != null && table.mode() == Mode.MIRROR;
+    if (met && !outdated) {
       all(Element.Mark.class)
           .forEach(
               mark ->

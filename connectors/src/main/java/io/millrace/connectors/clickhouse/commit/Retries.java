@@ -45,7 +45,7 @@ final class Retries {
                 : ++unexpected == FEW_ATTEMPTS;
         if (givesUp) {
           LOG.warn(
-              "ClickHouse could not {}: {}. Nothing is lost; the job restarts.",
+              "ClickHouse could not {}: {}. Nothing is lost; the job restarts. If a table's own definition is the cause, stop the job, drop the table, and mend the pipeline file.",
               what,
               failure.reason());
           throw new IOException("ClickHouse could not " + what + ": " + failure.reason(), e);

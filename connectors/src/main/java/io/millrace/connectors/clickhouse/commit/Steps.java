@@ -11,10 +11,8 @@ import io.millrace.connectors.row.TableDefinition;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -35,7 +33,7 @@ final class Steps {
           "max_insert_threads", "1");
 
   private final ClickHouse clickhouse;
-  private final Set<Table> fitted = ConcurrentHashMap.newKeySet();
+  private final Map<String, Table> fitted = new ConcurrentHashMap<>();
 
   Steps(ClickHouse clickhouse) {
     this.clickhouse = clickhouse;
@@ -44,7 +42,7 @@ final class Steps {
   /** Applies a commit. It is {@code uncertain} if any part of it may have been applied before. */
   void apply(Commit commit) throws SQLException, InterruptedException {
     Table table = commit.table();
-    if (table == null) {
+    if (table == null || !hasTarget(table, commit)) {
       return;
     }
     fit(table, commit);
@@ -58,26 +56,48 @@ final class Steps {
     }
   }
 
+  /**
+   * Whether the table exists or may be made. One that the user dropped is made again only by a
+   * load. What an earlier run still held for it goes with it, as do moves.
+   */
+  private boolean hasTarget(Table table, Commit commit) throws SQLException {
+    if (fitted.containsKey(table.name())
+        || commit.before().sequence() == 0
+        || commit.floor() > commit.before().floor()
+        || ClickHouseSql.isShared(table.name())
+        || new Schema(clickhouse, table.definition()).exists()) {
+      return true;
+    }
+    if (commit.uncertain()
+        || commit.all(Element.class).stream().allMatch(Element.Moves.class::isInstance)) {
+      return false;
+    }
+    throw new Refusal(
+        "The table \"%s\" was dropped in ClickHouse, and new changes alone would not fill it. Give it another name in the pipeline file or, if it comes from PostgreSQL, run `millrace resync` for it."
+            .formatted(table.name()));
+  }
+
   private void fit(Table table, Commit commit) throws SQLException {
-    Set<Table> definitions = new LinkedHashSet<>();
-    commit.all(Element.Floor.class).forEach(floor -> definitions.add(floor.table()));
-    definitions.add(table);
-    for (Table each : definitions) {
-      if (!fitted.contains(each)) {
-        Schema schema = new Schema(clickhouse, each.definition());
-        boolean refilled =
-            commit.before().sequence() == 0 || commit.floor() > commit.before().floor();
-        if (!refilled && !schema.exists() && !ClickHouseSql.isShared(each.name())) {
-          throw new Refusal(
-              "The table \"%s\" was dropped in ClickHouse, and new changes alone would not fill it. Give it another name in the pipeline file, or run `millrace resync` for it."
-                  .formatted(each.name()));
-        }
-        for (String statement : schema.statements()) {
-          clickhouse.executeLong(statement, Map.of());
-        }
-        fitted.add(each);
+    for (Element element : commit.all(Element.class)) {
+      if (element instanceof Element.Floor floor) {
+        fit(floor.table(), List.of());
+      } else if (element instanceof Element.Alter alter) {
+        fit(alter.table(), alter.initials());
       }
     }
+    if (!commit.all(Element.Block.class).isEmpty()) {
+      fit(table, List.of());
+    }
+  }
+
+  private void fit(Table table, List<Element.Initial> initials) throws SQLException {
+    if (table.equals(fitted.get(table.name()))) {
+      return;
+    }
+    for (String statement : new Schema(clickhouse, table.definition()).statements(initials)) {
+      clickhouse.executeLong(statement, Map.of());
+    }
+    fitted.put(table.name(), table);
   }
 
   /** Epoch by epoch. Within one, the moves of every subtask of the join go together. */

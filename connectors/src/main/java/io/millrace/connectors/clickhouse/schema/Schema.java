@@ -6,6 +6,7 @@ import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.TableDefinition;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -74,6 +75,11 @@ public final class Schema {
 
   /** The statements that make the table fit. Finding them changes nothing. */
   public List<String> statements() throws SQLException {
+    return statements(List.of());
+  }
+
+  /** The same, with what the stored rows hold in the columns that are new. */
+  public List<String> statements(List<Element.Initial> initials) throws SQLException {
     List<Column> wanted =
         judge(
             "columns",
@@ -86,7 +92,7 @@ public final class Schema {
       return List.of(sql.createTable(table));
     }
     compareKeys(existing);
-    return compareColumns(existing, wanted);
+    return compareColumns(existing, wanted, initials);
   }
 
   private void judgeExpressions(String setting, String expressions) throws SQLException {
@@ -145,7 +151,8 @@ public final class Schema {
     }
   }
 
-  private List<String> compareColumns(Existing existing, List<Column> wanted) throws SQLException {
+  private List<String> compareColumns(
+      Existing existing, List<Column> wanted, List<Element.Initial> initials) throws SQLException {
     Map<String, String> types = new HashMap<>();
     clickhouse
         .query(
@@ -159,7 +166,12 @@ public final class Schema {
     for (Column column : wanted) {
       String has = types.get(column.name());
       if (has == null) {
-        statements.add(sql.addColumn(table.name(), column, previous));
+        Element.Initial initial =
+            initials.stream()
+                .filter(each -> each.column().equals(column.name()))
+                .findAny()
+                .orElse(new Element.Initial(column.name(), null, null));
+        statements.add(sql.addColumn(table.name(), column, initial, previous));
       } else if (!has.equals(column.type())
           && !(existing.isOurs() && Widening.holds(has, column.type()))) {
         if (!existing.isOurs()

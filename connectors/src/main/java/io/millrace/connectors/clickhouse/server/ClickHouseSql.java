@@ -135,9 +135,16 @@ public final class ClickHouseSql {
             text(comment(table)));
   }
 
-  public String addColumn(String table, Column column, String after) {
-    return "ALTER TABLE %s ADD COLUMN IF NOT EXISTS %s %s AFTER %s"
-        .formatted(table(table), name(column.name()), column.type(), name(after));
+  /** Stored rows read the default, and so do the blocks that were written without the column. */
+  public String addColumn(String table, Column column, Element.Initial initial, String after) {
+    String fill = "";
+    if (initial.copyOf() != null) {
+      fill = " DEFAULT " + name(initial.copyOf());
+    } else if (initial.constant() != null) {
+      fill = " DEFAULT CAST(%s, %s)".formatted(text(initial.constant()), text(column.type()));
+    }
+    return "ALTER TABLE %s ADD COLUMN IF NOT EXISTS %s %s%s AFTER %s"
+        .formatted(table(table), name(column.name()), column.type(), fill, name(after));
   }
 
   public String modifyColumn(String table, Column column) {

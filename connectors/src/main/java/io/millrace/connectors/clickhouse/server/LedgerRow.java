@@ -1,7 +1,9 @@
 package io.millrace.connectors.clickhouse.server;
 
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * A table's newest row in the ledger.
@@ -27,6 +29,13 @@ public record LedgerRow(
 
   public static LedgerRow none(String pipeline, String table) {
     return new LedgerRow(pipeline, table, 0, NO_BATCH, 0, 0, 0, Map.of(), 0);
+  }
+
+  /** The row that gives the table a new base, and forgets how far some of its sources had got. */
+  public LedgerRow rebased(long newBase, Predicate<String> forgotten) {
+    Map<String, Long> kept = new TreeMap<>(positions);
+    kept.keySet().removeIf(forgotten);
+    return new LedgerRow(pipeline, table, sequence + 1, batch, newBase, epoch, floor, kept, rows);
   }
 
   public boolean hasReached(Map<String, Long> wanted) {

@@ -1,5 +1,6 @@
 package io.millrace.connectors.postgres.catalog;
 
+import io.millrace.connectors.row.Refusal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,12 +11,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to PostgreSQL, and the questions that Millrace asks on it. */
 public final class Postgres implements AutoCloseable {
   /** The prefix of the logical messages by which commands reach the job. */
   public static final String MESSAGE_PREFIX = "millrace";
+
+  private static final String IN_USE = "55006";
 
   private final Connection connection;
   private final Map<Integer, TypeRow> types = new HashMap<>();
@@ -55,10 +60,7 @@ public final class Postgres implements AutoCloseable {
     Map<TableName, SourceTable> tables = new HashMap<>();
     for (SourceTable table : bare) {
       List<SourceColumn> own = columns.getOrDefault(table.oid(), List.of());
-      tables.put(
-          table.name(),
-          new SourceTable(
-              table.name(), table.oid(), table.kind(), own, table.key(), table.files()));
+      tables.put(table.name(), table.with(own));
     }
     return tables;
   }
@@ -67,13 +69,18 @@ public final class Postgres implements AutoCloseable {
     SourceTable.Kind logged =
         row.getBoolean(3) ? SourceTable.Kind.PARTITIONED : SourceTable.Kind.PLAIN;
     java.sql.Array key = row.getArray(5);
+    Long[] partitions = (Long[]) row.getArray(7).getArray();
+    Long[] files = (Long[]) row.getArray(8).getArray();
     return new SourceTable(
         name,
         row.getInt(2),
         row.getBoolean(4) ? logged : SourceTable.Kind.NOT_LOGGED,
         List.of(),
         key == null ? List.of() : List.of((String[]) key.getArray()),
-        row.getString(6));
+        row.getString(6),
+        IntStream.range(0, files.length)
+            .mapToObj(i -> new SourceTable.Partition(partitions[i], files[i]))
+            .toList());
   }
 
   private SourceColumn column(ResultSet row) throws SQLException {
@@ -113,6 +120,40 @@ public final class Postgres implements AutoCloseable {
 
   public void endReading() throws SQLException {
     execute(PostgresSql.COMMIT);
+  }
+
+  /** Whether these partitions have never held a row. */
+  public boolean areEmpty(long[] partitions) throws SQLException {
+    return one(PostgresSql.ARE_EMPTY, row -> row.getBoolean(1), partitions);
+  }
+
+  /**
+   * What a column holds in the rows that are older than it: each distinct value as an array of one,
+   * in binary, or none for NULL.
+   */
+  public List<byte[]> valuesOfOlderRows(SourceTable table, SourceColumn column)
+      throws SQLException {
+    long[] relations =
+        LongStream.concat(
+                LongStream.of(Integer.toUnsignedLong(table.oid())),
+                table.partitions().stream().mapToLong(SourceTable.Partition::oid))
+            .toArray();
+    return query(
+        PostgresSql.VALUES_OF_OLDER_ROWS, row -> row.getBytes(1), relations, column.name());
+  }
+
+  /** Drops a slot, if it exists. One that is being read is refused. */
+  public void dropSlot(String name) throws SQLException {
+    try {
+      if (slot(name).filter(Slot::ours).isPresent()) {
+        one(PostgresSql.DROP_SLOT, row -> true, name);
+      }
+    } catch (SQLException e) {
+      if (!IN_USE.equals(e.getSQLState())) {
+        throw e;
+      }
+      throw new Refusal("The replication slot " + name + " is being read. Stop the job first.");
+    }
   }
 
   public List<String> tableNames() throws SQLException {

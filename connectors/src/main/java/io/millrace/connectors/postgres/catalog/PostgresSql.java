@@ -20,14 +20,15 @@ public final class PostgresSql {
               from pg_index i
               where i.indrelid = c.oid and i.indisvalid and i.indimmediate and c.relreplident <> 'n'
                 and case c.relreplident when 'i' then i.indisreplident else i.indisprimary end),
-             concat_ws(' ', c.relfilenode, leaves.files,
+             concat_ws(' ', c.relfilenode,
                        (select r.oid from pg_publication_rel r join pg_publication p on p.oid = r.prpubid
-                        where r.prrelid = c.oid and p.pubname = ?))
+                        where r.prrelid = c.oid and p.pubname = ?)),
+             coalesce(leaves.oids, '{}'), coalesce(leaves.files, '{}')
       from unnest(?::text[], ?::text[]) with ordinality w (schema, name, n)
       join pg_namespace s on s.nspname = w.schema
       join pg_class c on c.relnamespace = s.oid and c.relname = w.name
       left join lateral (
-        select string_agg(l.relfilenode::text, ' ' order by l.oid) files,
+        select array_agg(l.oid::int8 order by l.oid) oids, array_agg(l.relfilenode::int8 order by l.oid) files,
                bool_and(l.relkind = 'r' and l.relpersistence = 'p') logged
         from pg_partition_tree(c.oid) t join pg_class l on l.oid = t.relid
         where c.relkind = 'p' and t.isleaf) leaves on true
@@ -40,6 +41,18 @@ public final class PostgresSql {
       from pg_attribute where attrelid = any (?::int4[]::oid[]) and attnum > 0 and not attisdropped
       order by attrelid, attnum
       """;
+
+  static final String ARE_EMPTY =
+      "select coalesce(bool_and(pg_relation_size(part) = 0), false) from unnest(?::int8[]::oid[]) part";
+
+  /** A column that was added with a constant keeps it in the catalog, as an array of one. */
+  static final String VALUES_OF_OLDER_ROWS =
+      """
+      select distinct anyarray_send(attmissingval) from pg_attribute
+      where attrelid = any (?::int8[]::oid[]) and attname = ? and atthasmissing
+      """;
+
+  static final String DROP_SLOT = "select pg_drop_replication_slot(?)";
 
   static final String TYPE =
       """
@@ -191,8 +204,8 @@ public final class PostgresSql {
       values.add(
           switch (selected.form()) {
             case BINARY -> column;
-            case ARRAY_OF_TEXT -> column + "::text[]";
             // A cast to text is not always the type's own text: inet gains a netmask.
+            case ARRAY_OF_TEXT -> "nullif(concat(" + column + "), '')::text[]";
             case TEXT -> "case when num_nulls(" + column + ") = 0 then concat(" + column + ") end";
           });
     }

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  * A PostgreSQL table as the catalog has it at one moment.
  *
  * @param key the columns by which the WAL names a row; empty if there are none
- * @param files changes when rows come or go with nothing in the WAL: on a rewrite, when a partition
- *     is attached, dropped or truncated, and when the table leaves a publication and returns
+ * @param files changes when rows may change with nothing in the WAL: on a rewrite, and when the
+ *     table leaves a publication and returns
+ * @param partitions its leaves, in the order of their oids, which is that of their creation
  */
 public record SourceTable(
     TableName name,
@@ -17,7 +18,8 @@ public record SourceTable(
     Kind kind,
     List<SourceColumn> columns,
     List<String> key,
-    String files) {
+    String files,
+    List<Partition> partitions) {
 
   /** What sort of relation a name stands for. */
   public enum Kind {
@@ -25,6 +27,24 @@ public record SourceTable(
     PARTITIONED,
     /** Unlogged, foreign, a view, or with such a partition: its changes are not in the WAL. */
     NOT_LOGGED
+  }
+
+  /** A partition, and its file, which a rewrite or a truncation replaces. */
+  public record Partition(long oid, long file) {}
+
+  /** A table without partitions. */
+  public SourceTable(
+      TableName name,
+      int oid,
+      Kind kind,
+      List<SourceColumn> columns,
+      List<String> key,
+      String files) {
+    this(name, oid, kind, columns, key, files, List.of());
+  }
+
+  SourceTable with(List<SourceColumn> all) {
+    return new SourceTable(name, oid, kind, all, key, files, partitions);
   }
 
   public List<String> columnNames() {

@@ -19,6 +19,10 @@ record Formula(String text, Expression expression, List<Input> inputs) {
     Expression compile(String text, Map<String, ColumnType> variables);
   }
 
+  String origin() {
+    return text + inputs.stream().map(Input::origin).toList();
+  }
+
   static Formula of(String text, SourceTable source, Compiler compiler) {
     Map<String, Input> inputs = new HashMap<>();
     Map<String, ColumnType> types = new LinkedHashMap<>();

@@ -11,6 +11,7 @@ import io.millrace.connectors.row.expression.Expression;
 import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnTypes;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  * A column of the fed table, and where its value comes from: an input or a formula.
  *
  * @param fallback the value that stands for NULL, in RowBinary form
+ * @param chosenType the type that the user gave, if any
  */
 record Output(
-    Column column, @Nullable Input input, @Nullable Formula formula, byte @Nullable [] fallback) {
+    Column column,
+    @Nullable Input input,
+    @Nullable Formula formula,
+    byte @Nullable [] fallback,
+    @Nullable String chosenType) {
 
   static Output of(ColumnSetting setting, SourceTable source) {
     if (setting.format() != null) {
@@ -34,7 +40,8 @@ record Output(
         throw new IllegalArgumentException("an `expr` needs a `type`. Add one");
       }
       Formula formula = Formula.of(expr, source, Expression::compile);
-      return new Output(new Column(setting.name(), type), null, formula, fallback(setting, type));
+      return new Output(
+          new Column(setting.name(), type), null, formula, fallback(setting, type), type);
     }
     SourceColumn column = source.column(setting.source());
     if (column == null) {
@@ -45,7 +52,8 @@ record Output(
         new Column(setting.name(), read.nearest()),
         new Input(column, read),
         null,
-        fallback(setting, read.nearest()));
+        fallback(setting, read.nearest()),
+        type);
   }
 
   private static byte @Nullable [] fallback(ColumnSetting setting, String type) {
@@ -64,6 +72,17 @@ record Output(
 
   List<Input> inputs() {
     return input != null ? List.of(input) : requireNonNull(formula).inputs();
+  }
+
+  /** Whether the user asked for anything but the source's values in their nearest type. */
+  boolean isAdjusted() {
+    return fallback != null || chosenType != null;
+  }
+
+  /** Where its values come from, with no name of a column that could be renamed. */
+  String origin() {
+    String source = formula != null ? formula.origin() : requireNonNull(input).origin();
+    return source + " " + chosenType + " " + Arrays.toString(fallback);
   }
 
   boolean copies(String sourceColumn) {

@@ -2,20 +2,23 @@ package io.millrace.connectors.postgres.feed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.catalog.SourceColumn;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.ColumnSetting;
+import io.millrace.connectors.row.PathColumn;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.TableDefinition;
 import io.millrace.connectors.row.expression.Expression;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,7 @@ public final class Projection {
   private final Table table;
   private final List<Output> outputs;
   private final @Nullable Formula filter;
-  private final long fingerprint;
+  private final Shape shape;
 
   /**
    * Fits a feed to its source.
@@ -45,7 +48,16 @@ public final class Projection {
     outputs =
         table.rowColumns().stream().map(each -> requireNonNull(byName.get(each.name()))).toList();
     filter = compileFilter();
-    fingerprint = Table.hash(describe().getBytes(UTF_8));
+    shape =
+        new Shape(
+            hash(basis()),
+            partitionsUpTo(
+                source.partitions().stream().mapToLong(SourceTable.Partition::oid).max().orElse(0)),
+            source.columns().stream().mapToInt(SourceColumn::number).max().orElse(0),
+            outputs.stream()
+                .map(each -> new Shape.Part(each.column().name(), hash(each.origin())))
+                .toList(),
+            Set.of());
   }
 
   private void checkSource() {
@@ -126,17 +138,39 @@ public final class Projection {
     return new BadSetting(feed.table(), setting, problem);
   }
 
-  /** All that decides what the table holds, apart from the changes that the WAL sends. */
-  private String describe() {
+  private static long hash(String text) {
+    return Table.hash(text.getBytes(UTF_8));
+  }
+
+  /** All that decides which rows the table holds, and where, apart from what the WAL sends. */
+  private String basis() {
     StringJoiner text = new StringJoiner("\0");
-    text.add(table.fingerprint() + " " + source.oid() + " " + source.files()).add(feed.revision());
-    text.add(filter == null ? "" : filter.text());
-    for (Output output : outputs) {
-      Formula formula = output.formula();
-      text.add(formula == null ? "" : formula.text()).add(Arrays.toString(output.fallback()));
+    text.add(source.oid() + " " + source.files()).add(feed.revision());
+    text.add(filter == null ? "" : filter.origin());
+    text.add(table.definition().sortKey() + " " + feed.layout().partitionBy());
+    for (Output output : outputs.subList(0, table.placedCount())) {
+      text.add(output.column().name()).add(output.column().type()).add(output.origin());
     }
-    inputs().forEach(input -> text.add(input.column().number() + " " + input.column().typeOid()));
+    PathColumn path = table.path();
+    if (path != null) {
+      text.add(path.name());
+      path.owners().forEach(owner -> text.add(owner.column()).add(owner.ids()));
+    }
     return text.toString();
+  }
+
+  /** A hash of the files of the partitions up to an oid, with that oid in its low half. */
+  long partitionsUpTo(long newest) {
+    String files =
+        source.partitions().stream()
+            .filter(each -> each.oid() <= newest)
+            .map(each -> each.oid() + ":" + each.file())
+            .collect(joining(" "));
+    return hash(files) << 32 | newest;
+  }
+
+  static long newestPartition(long packed) {
+    return packed & 0xFFFF_FFFFL;
   }
 
   private Stream<Input> inputs() {
@@ -171,9 +205,30 @@ public final class Projection {
     return table;
   }
 
-  /** Differs whenever the table must be loaded again. */
+  SourceTable source() {
+    return source;
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  /** What a load must find unchanged in each of its chunks. It is never 0. */
   public long fingerprint() {
-    return fingerprint;
+    return fingerprint(shape.partitions());
+  }
+
+  /** Whether a load that began with this fingerprint can go on. It ignores newer partitions. */
+  public boolean isStillAsAt(long fingerprint) {
+    return fingerprint(partitionsUpTo(newestPartition(fingerprint))) == fingerprint;
+  }
+
+  private long fingerprint(long partitions) {
+    String origins =
+        shape.parts().stream().map(part -> Long.toString(part.origin())).collect(joining(" "));
+    return (hash(shape.basis() + " " + table.fingerprint() + " " + origins + " " + partitions) | 1)
+            << 32
+        | newestPartition(partitions);
   }
 
   /** In the order of a row. */

@@ -2,23 +2,21 @@ package io.millrace.connectors.postgres.feed;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
 import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.postgres.wire.RowSocket;
 import io.millrace.connectors.postgres.wire.Tuple;
-import io.millrace.connectors.row.Rows;
-import io.millrace.connectors.row.RowsBuilder;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows from tables, each time in a transaction that first proves the table's shape. */
@@ -31,23 +29,18 @@ public final class TableReader {
 
   private final Postgres postgres;
   private final RowSocket socket;
-  private final String publication;
+  private final String pipeline;
   private final Tuple tuple = new Tuple();
 
-  /** Takes rows, and may block. */
-  public interface Receiver {
-    void accept(Rows rows) throws IOException, InterruptedException;
-  }
-
-  public TableReader(Postgres postgres, String publication) throws SQLException, IOException {
+  public TableReader(Postgres postgres, String pipeline) throws SQLException, IOException {
     this.postgres = postgres;
     this.socket = new RowSocket(postgres.connection());
-    this.publication = publication;
+    this.pipeline = pipeline;
   }
 
   /** Begins a transaction, and describes the table as it will stay until {@link #end}. */
   public @Nullable SourceTable begin(TableName table) throws SQLException {
-    return postgres.beginReading(table, publication);
+    return postgres.beginReading(table, Slot.nameFor(pipeline));
   }
 
   public void end() throws SQLException {
@@ -55,22 +48,23 @@ public final class TableReader {
   }
 
   /** Copies the rows in a range of blocks, and gives each this version. */
-  public void copy(Plan plan, long firstBlock, long endBlock, long version, Receiver receiver)
+  public void copy(
+      Plan plan, long firstBlock, long endBlock, long version, Encoders.Receiver receiver)
       throws IOException, SQLException, InterruptedException {
     List<Selected> columns = Projection.select(plan.projections());
-    RowEncoder[] encoders = encoders(plan, columns::indexOf, columns::indexOf, version);
+    Encoders encoders =
+        new Encoders(
+            pipeline, plan, new Encoders.Positions(columns::indexOf, columns::indexOf), version);
     socket.start(PostgresSql.copy(plan.source(), columns, firstBlock, endBlock));
     for (int header = COPY_HEADER; socket.next(); header = 0) {
       int at = socket.body() + header;
       if (BigEndian.getShort(socket.buffer(), at) >= 0) {
         tuple.readRow(socket.buffer(), at);
-        for (RowEncoder encoder : encoders) {
-          encoder.insert(tuple);
-        }
-        passOn(encoders, RowsBuilder::isFull, receiver);
+        encoders.insert(tuple);
+        encoders.passOnFull(receiver);
       }
     }
-    passOn(encoders, rows -> !rows.isEmpty(), receiver);
+    encoders.passOnAll(receiver);
   }
 
   /**
@@ -78,35 +72,36 @@ public final class TableReader {
    *
    * @param keys the values of each key, in binary, one key after the other
    */
-  public void readByKey(Plan plan, List<byte[]> keys, Receiver receiver)
+  public void readByKey(Plan plan, List<byte[]> keys, Encoders.Receiver receiver)
       throws IOException, SQLException, InterruptedException {
     SourceTable source = plan.source();
     List<Selected> key = Projection.selectKeys(plan.projections());
     List<Selected> columns = Projection.select(plan.projections());
     int found = key.size();
-    RowEncoder[] encoders =
-        encoders(plan, each -> found + 1 + columns.indexOf(each), key::indexOf, 0);
+    Encoders encoders =
+        new Encoders(
+            pipeline,
+            plan,
+            new Encoders.Positions(each -> found + 1 + columns.indexOf(each), key::indexOf),
+            0);
     int[] types =
         source.key().stream()
             .mapToInt(name -> requireNonNull(source.column(name)).typeOid())
             .toArray();
-    for (List<byte[]> some :
-        com.google.common.collect.Lists.partition(keys, KEYS_PER_READ * types.length)) {
+    for (List<byte[]> some : Lists.partition(keys, KEYS_PER_READ * types.length)) {
       socket.start(
           PostgresSql.readByKey(source, key, columns, some.size() / types.length), types, some);
       while (socket.next()) {
         tuple.readRow(socket.buffer(), socket.body());
-        for (RowEncoder encoder : encoders) {
-          if (tuple.isNull(found)) {
-            encoder.delete(tuple);
-          } else {
-            encoder.update(tuple, tuple);
-          }
+        if (tuple.isNull(found)) {
+          encoders.delete(tuple);
+        } else {
+          encoders.update(tuple, tuple);
         }
-        passOn(encoders, RowsBuilder::isFull, receiver);
+        encoders.passOnFull(receiver);
       }
     }
-    passOn(encoders, rows -> !rows.isEmpty(), receiver);
+    encoders.passOnAll(receiver);
   }
 
   /** With a synchronous standby, a commit reaches the slot before other connections see it. */
@@ -114,27 +109,6 @@ public final class TableReader {
       throws SQLException, InterruptedException {
     while (!transactions.stream().allMatch(postgres.snapshot()::sees)) {
       Thread.sleep(VISIBILITY_POLL.toMillis());
-    }
-  }
-
-  /** An encoder for each of a plan's projections. */
-  public static RowEncoder[] encoders(
-      Plan plan,
-      ToIntFunction<Selected> position,
-      ToIntFunction<Selected> oldPosition,
-      long version) {
-    return plan.projections().stream()
-        .map(projection -> new RowEncoder(projection, position, oldPosition, version))
-        .toArray(RowEncoder[]::new);
-  }
-
-  /** Passes on the rows of each encoder that is ready. */
-  public static void passOn(RowEncoder[] encoders, Predicate<RowsBuilder> ready, Receiver receiver)
-      throws IOException, InterruptedException {
-    for (RowEncoder encoder : encoders) {
-      if (ready.test(encoder.rows())) {
-        receiver.accept(encoder.rows().build(0));
-      }
     }
   }
 }

@@ -4,6 +4,7 @@ import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.wire.Tuple;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.expression.Expression;
+import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class TupleFormula {
                         new Column(input.column().name(), input.type().nearest()),
                         input,
                         null,
+                        null,
                         null))
             .map(output -> new ValueWriter(output, position))
             .toArray(ValueWriter[]::new);
@@ -42,7 +44,12 @@ final class TupleFormula {
   private @Nullable Object[] read(Tuple tuple) {
     for (int i = 0; i < inputs.length; i++) {
       scratch.truncate(0);
-      inputs[i].write(tuple, scratch);
+      try {
+        inputs[i].write(tuple, scratch);
+      } catch (BadValue e) {
+        scratch.truncate(0);
+        inputs[i].writeSubstitute(tuple, scratch);
+      }
       values[i] = inputs[i].type().read(scratch.array(), 0);
     }
     return values;

@@ -3,13 +3,13 @@ package io.millrace.connectors.postgres.load;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.feed.Encoders;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.TableReader;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Copies chunks on one connection. */
@@ -26,7 +26,7 @@ public final class ChunkReader {
   }
 
   /** Copies a chunk, or returns false if the table is no longer as it was when its load began. */
-  public boolean read(Chunk chunk, TableReader.Receiver receiver)
+  public boolean read(Chunk chunk, Encoders.Receiver receiver)
       throws IOException, SQLException, InterruptedException {
     Plan plan = begin(chunk);
     boolean whole = plan != null && plan.projections().size() == chunk.feeds().size();
@@ -54,7 +54,6 @@ public final class ChunkReader {
     if (last == null || !last.source().equals(source)) {
       last = Plan.of(source, feeds);
     }
-    return last.only(
-        each -> Objects.equals(chunk.feeds().get(each.table().name()), each.fingerprint()));
+    return last.only(each -> each.isStillAsAt(chunk.feeds().getOrDefault(each.table().name(), 0L)));
   }
 }

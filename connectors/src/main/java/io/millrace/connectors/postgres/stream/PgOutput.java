@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads pgoutput's messages, keeps count of the position, and passes on what they mean. */
 final class PgOutput {
+  private final String pipeline;
   private final String messagePrefix;
   private final Plans plans;
   private final TableReader reader;
@@ -49,6 +50,7 @@ final class PgOutput {
       TableReader reader,
       StreamEvent.Receiver receiver) {
     this.messagePrefix = pipeline + " ";
+    this.pipeline = pipeline;
     this.plans = plans;
     this.reader = reader;
     this.receiver = receiver;
@@ -163,11 +165,12 @@ final class PgOutput {
     if (table == null) {
       Plan plan = current(oid);
       Relation relation = requireNonNull(relations.get(oid));
-      if (plan != null && !relation.fits(plan)) {
+      if (plan != null && !relation.holdsKeyOf(plan.source())) {
         load(names(plan));
         plan = null;
       }
-      table = Optional.ofNullable(plan).map(fitting -> new TableChanges(fitting, relation));
+      table =
+          Optional.ofNullable(plan).map(fitting -> new TableChanges(pipeline, fitting, relation));
       tables.put(oid, table);
     }
     return table.orElse(null);
@@ -208,6 +211,8 @@ final class PgOutput {
     String request = text.substring(messagePrefix.length());
     if (request.equals(Requests.WAIT)) {
       asked = true;
+    } else if (request.startsWith(Requests.RESYNC)) {
+      load(List.of(request.substring(Requests.RESYNC.length())));
     } else if (plans.awaits(request)) {
       flush();
       tables.clear();
@@ -233,7 +238,7 @@ final class PgOutput {
 
   private void replan() throws IOException, SQLException, InterruptedException {
     tables.clear();
-    receiver.accept(plans.announce());
+    plans.announce(receiver);
   }
 
   /** Passes on the changes so far, with the position after them. */
@@ -275,20 +280,25 @@ final class PgOutput {
       throws IOException, SQLException, InterruptedException {
     reader.awaitVisible(transactionIds);
     for (Map.Entry<TableChanges, List<byte[]>> keys : toRead.entrySet()) {
-      Plan plan = keys.getKey().plan();
-      boolean unchanged = plan.source().equals(reader.begin(plan.source().name()));
-      if (unchanged) {
-        reader.readByKey(
-            plan,
-            keys.getValue(),
-            rows -> receiver.accept(new StreamEvent.Changes(List.of(rows), passedOn)));
-      }
-      reader.end();
-      if (!unchanged) {
-        plans.makeStale(names(plan));
+      int oid = keys.getKey().plan().source().oid();
+      Plan plan = current(oid);
+      while (plan != null && !readAgain(plan, keys.getValue())) {
         plans.compare(plan);
         replan();
+        plan = current(oid);
       }
     }
+  }
+
+  /** Returns false, with nothing read, if the table is no longer as the plan has it. */
+  private boolean readAgain(Plan plan, List<byte[]> keys)
+      throws IOException, SQLException, InterruptedException {
+    boolean unchanged = plan.source().equals(reader.begin(plan.source().name()));
+    if (unchanged) {
+      reader.readByKey(
+          plan, keys, rows -> receiver.accept(new StreamEvent.Changes(List.of(rows), passedOn)));
+    }
+    reader.end();
+    return unchanged;
   }
 }

@@ -5,18 +5,21 @@ import io.millrace.connectors.postgres.catalog.Publication;
 import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
+import io.millrace.connectors.postgres.feed.Drift;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.row.Table;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -35,17 +38,19 @@ final class Plans {
   private final String pipeline;
   private final String publication;
   private final List<Feed> feeds;
-  private final Map<String, Long> loaded;
+  private final Map<String, Shape> shapes;
+  private final Set<String> current;
   private final Map<TableName, Plan> plans = new LinkedHashMap<>();
+  private final List<StreamEvent> followed = new ArrayList<>();
   private @Nullable String awaitedMessage;
 
-  /** Starts from the fingerprint that each feed had when its last load began. */
-  Plans(Postgres postgres, String pipeline, List<Feed> feeds, Map<String, Long> loaded) {
+  Plans(Postgres postgres, String pipeline, List<Feed> feeds, WalReader.Restored restored) {
     this.postgres = postgres;
     this.pipeline = pipeline;
     this.publication = Slot.nameFor(pipeline);
     this.feeds = feeds;
-    this.loaded = new HashMap<>(loaded);
+    this.shapes = new HashMap<>(restored.shapes());
+    this.current = new HashSet<>(restored.current());
   }
 
   /** Compares every table with the catalog, and tells whether any differs. */
@@ -58,27 +63,55 @@ final class Plans {
   }
 
   private boolean compare(List<Feed> some) throws SQLException {
-    List<SourceTable> changed = new ArrayList<>();
+    List<Plan> changed = new ArrayList<>();
     for (SourceTable source : Plan.describe(postgres, some, publication)) {
       Plan known = plans.get(source.name());
       if (known == null || !known.source().equals(source)) {
         // This refuses a table without a key, whose updates a publication would make fail.
-        plans.put(source.name(), Plan.of(source, feeds));
-        changed.add(source);
+        changed.add(Plan.of(source, feeds));
       }
     }
-    if (!changed.isEmpty() && new Publication(postgres, publication).include(changed)) {
-      compare(some);
+    if (changed.isEmpty()) {
+      return false;
     }
-    return !changed.isEmpty();
+    if (new Publication(postgres, publication)
+        .include(changed.stream().map(Plan::source).toList())) {
+      return compare(some);
+    }
+    for (Plan plan : changed) {
+      plans.put(plan.source().name(), plan);
+      for (Projection projection : plan.projections()) {
+        follow(projection);
+      }
+    }
+    return true;
+  }
+
+  /** Lets a feed go on in its new shape if it can. If not, it is stale. */
+  private void follow(Projection projection) throws SQLException {
+    String table = projection.table().name();
+    Shape old = shapes.get(table);
+    if (current.remove(table) && old != null) {
+      Drift.follow(postgres, old, projection)
+          .ifPresent(
+              initials -> {
+                adopt(projection);
+                followed.add(new StreamEvent.Followed(projection, initials));
+              });
+    }
+  }
+
+  private void adopt(Projection projection) {
+    current.add(projection.table().name());
+    shapes.compute(projection.table().name(), (table, old) -> projection.shape().after(old));
   }
 
   void makeStale(Collection<String> tables) {
-    tables.forEach(loaded::remove);
+    tables.forEach(current::remove);
   }
 
   boolean isStale(Projection projection) {
-    return !Objects.equals(loaded.get(projection.table().name()), projection.fingerprint());
+    return !current.contains(projection.table().name());
   }
 
   @Nullable Plan byOid(int oid) {
@@ -92,21 +125,28 @@ final class Plans {
     return plans.values().stream().flatMap(plan -> plan.projections().stream());
   }
 
-  /** Writes the message at which the loads of the stale feeds will begin. */
-  StreamEvent.Planned announce() throws SQLException {
+  /** Tells what has changed, and writes the message at which the stale feeds' loads will begin. */
+  void announce(StreamEvent.Receiver receiver)
+      throws SQLException, IOException, InterruptedException {
     Set<String> stale =
         projections()
             .filter(this::isStale)
             .map(each -> each.table().name())
             .collect(Collectors.toSet());
-    makeStale(stale);
     if (!stale.isEmpty()) {
       awaitedMessage = "load " + UUID.randomUUID();
       postgres.emit(pipeline, awaitedMessage);
     }
-    return new StreamEvent.Planned(
-        projections().map(Projection::table).collect(Collectors.toMap(Table::name, table -> table)),
-        stale);
+    receiver.accept(
+        new StreamEvent.Planned(
+            projections()
+                .map(Projection::table)
+                .collect(Collectors.toMap(Table::name, table -> table)),
+            stale));
+    for (StreamEvent event : followed) {
+      receiver.accept(event);
+    }
+    followed.clear();
   }
 
   boolean awaits(String message) {
@@ -115,7 +155,7 @@ final class Plans {
 
   StreamEvent.LoadsBegin beginLoads() {
     List<Projection> stale = projections().filter(this::isStale).toList();
-    stale.forEach(each -> loaded.put(each.table().name(), each.fingerprint()));
+    stale.forEach(this::adopt);
     awaitedMessage = null;
     return new StreamEvent.LoadsBegin(stale);
   }

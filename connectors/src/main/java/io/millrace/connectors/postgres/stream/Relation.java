@@ -1,10 +1,11 @@
 package io.millrace.connectors.postgres.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.postgres.catalog.Selected;
-import io.millrace.connectors.postgres.feed.Plan;
-import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.catalog.SourceColumn;
+import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.wire.BigEndian;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,11 +33,13 @@ record Relation(int oid, List<String> names, List<Integer> typeOids) {
     return names.indexOf(selected.column().name());
   }
 
-  /** Whether the tuples hold all that a plan reads, apart from generated columns. */
-  boolean fits(Plan plan) {
-    return Projection.select(plan.projections()).stream()
-        .filter(each -> !each.column().generated())
-        .allMatch(
-            each -> position(each) >= 0 && typeOids.get(position(each)) == each.column().typeOid());
+  /** Whether the tuples hold a column as the catalog has it now. Those of a backlog may not. */
+  boolean holds(SourceColumn column) {
+    int position = names.indexOf(column.name());
+    return position >= 0 && typeOids.get(position) == column.typeOid();
+  }
+
+  boolean holdsKeyOf(SourceTable table) {
+    return table.key().stream().allMatch(name -> holds(requireNonNull(table.column(name))));
   }
 }

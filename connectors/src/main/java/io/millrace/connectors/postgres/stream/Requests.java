@@ -10,7 +10,15 @@ public final class Requests {
 
   static final String WAIT = "wait";
 
+  static final String RESYNC = "resync ";
+
   private Requests() {}
+
+  /** Asks for a new load of a feed. */
+  public static void askForLoad(Postgres postgres, String pipeline, String table)
+      throws SQLException {
+    postgres.emit(pipeline, RESYNC + table);
+  }
 
   /** Asks for progress. All that is committed now lies before the position that is returned. */
   public static long askForProgress(Postgres postgres, String pipeline) throws SQLException {

@@ -1,6 +1,7 @@
 package io.millrace.connectors.postgres.stream;
 
 import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.Table;
 import java.io.IOException;
@@ -15,6 +16,9 @@ public sealed interface StreamEvent {
 
   /** The tables as they are now defined. The stale ones get no changes until their load begins. */
   record Planned(Map<String, Table> tables, Set<String> stale) implements StreamEvent {}
+
+  /** A table takes its source's present shape with no load. */
+  record Followed(Projection projection, List<Element.Initial> initials) implements StreamEvent {}
 
   /** The stream stands at the point where these loads begin. */
   record LoadsBegin(List<Projection> projections) implements StreamEvent {}

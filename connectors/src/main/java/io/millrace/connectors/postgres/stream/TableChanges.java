@@ -1,10 +1,9 @@
 package io.millrace.connectors.postgres.stream;
 
 import io.millrace.connectors.postgres.catalog.Selected;
+import io.millrace.connectors.postgres.feed.Encoders;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
-import io.millrace.connectors.postgres.feed.RowEncoder;
-import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.wire.Tuple;
 import io.millrace.connectors.row.Rows;
 import java.io.IOException;
@@ -16,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * Gathers one table's changes until they are passed on.
  *
  * <p>The WAL does not hold every value: not a large one that an update left alone, not a generated
- * one, and not the text of a type whose binary form Millrace does not know. Such a row is read
- * again by its key. It may then be newer than the change, which is harmless, since the later
- * changes follow.
+ * one, not one of a column that came later, and not the text of a type whose binary form Millrace
+ * does not know. Such a row is read again by its key. It may then be newer than the change, which
+ * is harmless, since the later changes follow.
  */
 final class TableChanges {
   private final Plan plan;
-  private final RowEncoder[] encoders;
+  private final Encoders encoders;
   private final int[] key;
   private final int[] read;
   private final boolean sendsRows;
@@ -30,10 +29,12 @@ final class TableChanges {
   private final List<byte[]> toRead = new ArrayList<>();
   private boolean touched;
 
-  TableChanges(Plan plan, Relation relation) {
+  TableChanges(String pipeline, Plan plan, Relation relation) {
     List<Selected> selected = Projection.select(plan.projections());
     this.plan = plan;
-    encoders = TableReader.encoders(plan, relation::position, relation::position, 0);
+    encoders =
+        new Encoders(
+            pipeline, plan, new Encoders.Positions(relation::position, relation::position), 0);
     key = plan.source().key().stream().mapToInt(relation.names()::indexOf).toArray();
     read = selected.stream().mapToInt(relation::position).toArray();
     sendsRows = selected.stream().allMatch(each -> isSent(each, relation));
@@ -42,7 +43,7 @@ final class TableChanges {
   }
 
   private static boolean isSent(Selected selected, Relation relation) {
-    return selected.form() == Selected.Form.BINARY && relation.position(selected) >= 0;
+    return selected.form() == Selected.Form.BINARY && relation.holds(selected.column());
   }
 
   Plan plan() {
@@ -57,12 +58,10 @@ final class TableChanges {
   }
 
   void insert(Tuple row) {
-    if (!sendsRows) {
+    if (sendsRows) {
+      encoders.insert(row);
+    } else {
       readLater(row);
-      return;
-    }
-    for (RowEncoder encoder : encoders) {
-      encoder.insert(row);
     }
   }
 
@@ -71,9 +70,7 @@ final class TableChanges {
       row.fillFrom(old);
     }
     if (sendsRows && !row.lacksAny(read)) {
-      for (RowEncoder encoder : encoders) {
-        encoder.update(old, row);
-      }
+      encoders.update(old, row);
       return;
     }
     if (old != null && !row.same(key, old, key)) {
@@ -83,12 +80,10 @@ final class TableChanges {
   }
 
   void delete(Tuple old) {
-    if (!sendsKeys) {
+    if (sendsKeys) {
+      encoders.delete(old);
+    } else {
       readLater(old);
-      return;
-    }
-    for (RowEncoder encoder : encoders) {
-      encoder.delete(old);
     }
   }
 
@@ -100,7 +95,7 @@ final class TableChanges {
 
   /** Passes on the rows that the WAL sent whole, and returns the keys of those that it did not. */
   List<byte[]> drainTo(List<Rows> rows) throws IOException, InterruptedException {
-    TableReader.passOn(encoders, gathered -> !gathered.isEmpty(), rows::add);
+    encoders.passOnAll(rows::add);
     List<byte[]> keys = List.copyOf(toRead);
     toRead.clear();
     touched = false;

@@ -5,6 +5,7 @@ import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.postgres.wire.RowSocket;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -55,6 +57,14 @@ public final class WalReader {
   private long answered;
   private long answeredAt;
 
+  /**
+   * Where to go on from.
+   *
+   * @param shapes the last shape that each table had
+   * @param current the tables that took every change up to the position
+   */
+  public record Restored(WalPosition position, Map<String, Shape> shapes, Set<String> current) {}
+
   /** Takes an event if there is room within a moment. */
   public interface Outlet {
     boolean offer(StreamEvent event) throws InterruptedException;
@@ -79,20 +89,18 @@ public final class WalReader {
   /**
    * Reads until it is interrupted or fails.
    *
-   * @param loaded the fingerprint that each feed had when its last load began
    * @param opened is told of each connection, so that it can cut it
    */
-  public void run(
-      WalPosition restored, Map<String, Long> loaded, Outlet outlet, Consumer<Connection> opened)
+  public void run(Restored restored, Outlet outlet, Consumer<Connection> opened)
       throws IOException, SQLException, InterruptedException {
     try (Postgres postgres = server.connect();
         Connection replication = server.connectForReplication()) {
       opened.accept(postgres.connection());
       opened.accept(replication);
       String slot = Slot.nameFor(pipeline);
-      Plans plans = new Plans(postgres, pipeline, feeds, loaded);
+      Plans plans = new Plans(postgres, pipeline, feeds, restored);
       plans.compareAll();
-      WalPosition start = openSlot(postgres, slot, restored);
+      WalPosition start = openSlot(postgres, slot, restored.position());
       RowSocket socket = new RowSocket(replication);
       socket.setPatience(PATIENCE);
       socket.start(PostgresSql.startReplication(slot, start.lsn()));
@@ -103,10 +111,12 @@ public final class WalReader {
             }
           };
       plans.compareAll();
-      receiver.accept(plans.announce());
+      plans.announce(receiver);
       // A checkpoint can fall between a request and its answer, so every start answers.
       receiver.accept(new StreamEvent.Asked());
-      read(socket, new PgOutput(pipeline, start, plans, new TableReader(postgres, slot), receiver));
+      read(
+          socket,
+          new PgOutput(pipeline, start, plans, new TableReader(postgres, pipeline), receiver));
     }
   }
 
@@ -127,7 +137,7 @@ public final class WalReader {
     }
     if (slot.confirmed() > restored.lsn()) {
       throw new Refusal(
-          "The replication slot %s is at %s, ahead of the restored state at %s, so the changes between are gone. Start from the newest checkpoint or savepoint, or run `millrace rewind` first."
+          "The replication slot %s is at %s, ahead of the restored state at %s, so the changes between are gone. Start from the newest checkpoint or savepoint, or run `millrace resync --new-slot` to load the tables again."
               .formatted(name, Slot.format(slot.confirmed()), Slot.format(restored.lsn())));
     }
     return restored;

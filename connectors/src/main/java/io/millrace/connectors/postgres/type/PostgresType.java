@@ -76,7 +76,8 @@ public record PostgresType(String nearest, Decoder decoder, Selected.Form form) 
   /** How a column is read for its nearest type, which is Nullable if the column is. */
   public static PostgresType of(SourceColumn column) {
     SourceType element = column.type().element();
-    if (element == null) {
+    // The text of an array of boxes has another delimiter, so it stays one text.
+    if (element == null || element.name().equals("box")) {
       PostgresType type = scalar(column.type());
       return column.notNull() ? type : type.storedAs("Nullable(" + type.nearest + ")");
     }
@@ -102,6 +103,16 @@ public record PostgresType(String nearest, Decoder decoder, Selected.Form form) 
     return column.type().name().equals("numeric") && isString(own.nearest)
         ? own.storedAs("Nullable(Float64)")
         : own;
+  }
+
+  /** A value as text, whatever it is. */
+  public String text(byte[] bytes, int at, int length) {
+    int depth = decoder instanceof ArrayDecoder ? Math.max(1, BigEndian.getInt(bytes, at)) : 0;
+    ColumnType type =
+        ColumnTypes.parse("Array(".repeat(depth) + "Nullable(String)" + ")".repeat(depth));
+    Bytes text = new Bytes(length);
+    decoder.decode(bytes, at, length, type, text);
+    return String.valueOf(type.read(text.array(), 0));
   }
 
   private static boolean isString(String type) {

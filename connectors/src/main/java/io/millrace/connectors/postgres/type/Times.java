@@ -2,7 +2,6 @@ package io.millrace.connectors.postgres.type;
 
 import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.postgres.wire.Epoch;
-import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
 import java.time.LocalTime;
@@ -18,23 +17,25 @@ final class Times {
   static void date(byte[] bytes, int at, int length, ColumnType to, Bytes out) {
     int days = BigEndian.getInt(bytes, at);
     if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
-      throw infinite(days, to);
+      to.write(out, infinite(days));
+    } else {
+      to.writeInstant(out, Epoch.START_SECOND + days * DAY, 0);
     }
-    to.writeInstant(out, Epoch.START_SECOND + days * DAY, 0);
   }
 
   @SuppressWarnings("UnusedVariable")
   static void timestamp(byte[] bytes, int at, int length, ColumnType to, Bytes out) {
     long micros = BigEndian.getLong(bytes, at);
     if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
-      throw infinite(micros, to);
+      to.write(out, infinite(micros));
+      return;
     }
     long seconds = Math.floorDiv(micros, MICROS);
     to.writeInstant(out, Epoch.START_SECOND + seconds, (int) (micros - seconds * MICROS) * 1000);
   }
 
-  private static BadValue infinite(long sign, ColumnType to) {
-    return BadValue.of(sign > 0 ? "infinity" : "-infinity", to);
+  private static String infinite(long sign) {
+    return sign > 0 ? "infinity" : "-infinity";
   }
 
   /** Writes a time of day as PostgreSQL prints it, up to 24:00:00. */

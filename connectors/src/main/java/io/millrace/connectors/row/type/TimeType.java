@@ -88,6 +88,14 @@ public final class TimeType extends FixedWidthType {
     return ZoneId.of(name);
   }
 
+  public Instant earliest() {
+    return Instant.ofEpochSecond(firstSecond);
+  }
+
+  public Instant latest() {
+    return Instant.ofEpochSecond(endSecond).minus(tick());
+  }
+
   /** The least step between two values. */
   public Duration tick() {
     return secondsPerTick > 1 ? Duration.ofSeconds(secondsPerTick) : Duration.ofNanos(nanosPerTick);
