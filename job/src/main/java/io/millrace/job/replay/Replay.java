@@ -71,6 +71,8 @@ public final class Replay {
         DeadLetters.write(letters, 0, pipeline, table, e.reason(), stored.letter());
       }
     }
+    // The table's own source may not have told the sink of a new definition yet.
+    out.accept(new Element.Floor(decoder.table(), 0));
     rows.drainTo(out);
     letters.drainTo(out);
     Map<String, Long> reached = Map.of(position(table), page.last());
