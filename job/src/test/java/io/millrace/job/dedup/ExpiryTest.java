@@ -1,5 +1,7 @@
 package io.millrace.job.dedup;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Rule;
@@ -9,11 +11,17 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ExpiryTest {
   private static final long TTL = 1000;
   private static final Table TABLE =
-      Samples.table(Mode.DEDUP, List.of("id"), List.of(), new Rule(Rule.Hash.NONE, TTL, "at", null, null, Map.of()), "id Int64", "at DateTime64(3)");
+      Samples.table(
+          Mode.DEDUP,
+          List.of("id"),
+          List.of(),
+          new Rule(Rule.Hash.NONE, TTL, "at", null, null, Map.of()),
+          "id Int64",
+          "at DateTime64(3)");
 
   private final Subtask subtask = new Subtask();
   private final Expiry expiry = new Expiry(TABLE, subtask.patrol);
@@ -22,7 +30,8 @@ class ExpiryTest {
   @BeforeEach
   void fill() {
     for (int id = 0; id < 100; id++) {
-      subtask.accept(Samples.row(TABLE, Map.of("id", id, "at", Instant.ofEpochMilli(id * TTL / 10))));
+      subtask.accept(
+          Samples.row(TABLE, Map.of("id", id, "at", Instant.ofEpochMilli(id * TTL / 10))));
     }
     subtask.barrier();
   }

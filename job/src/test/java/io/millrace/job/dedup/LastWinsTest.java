@@ -1,5 +1,7 @@
 package io.millrace.job.dedup;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
@@ -12,7 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LastWinsTest {
   private static Rule rule(Rule.Hash hash, String compare) {
     return new Rule(hash, null, null, compare, null, Map.of());
@@ -20,11 +22,22 @@ class LastWinsTest {
 
   @Property(tries = 200, seed = "2")
   void showsWhatAMapOfKeysWouldHold(
-      @ForAll long seed, @ForAll Rule.Hash hash, @ForAll boolean integer, @ForAll boolean compared, @ForAll boolean placed) {
+      @ForAll long seed,
+      @ForAll Rule.Hash hash,
+      @ForAll boolean integer,
+      @ForAll boolean compared,
+      @ForAll boolean placed) {
     Random random = new Random(seed);
     Table table =
-        Samples.table(Mode.UPSERT, List.of("id"), placed ? List.of("shelf", "id") : List.of(), rule(hash, compared ? "at" : null),
-            "n Int64", "at Int16", "shelf String", integer ? "id Int64" : "id String");
+        Samples.table(
+            Mode.UPSERT,
+            List.of("id"),
+            placed ? List.of("shelf", "id") : List.of(),
+            rule(hash, compared ? "at" : null),
+            "n Int64",
+            "at Int16",
+            "shelf String",
+            integer ? "id Int64" : "id String");
     Subtask subtask = new Subtask();
     Map<Object, Map<String, Object>> live = new HashMap<>();
     Map<Object, Long> newest = new HashMap<>();
@@ -41,20 +54,30 @@ class LastWinsTest {
         }
         continue;
       }
-      Map<String, Object> row = Map.of("id", id, "n", n, "at", at, "shelf", "s".repeat(random.nextInt(3)));
-      subtask.accept(kind == 1 ? Samples.tombstone(table, Map.of("id", id, "at", at)) : Samples.row(table, row), random);
+      Map<String, Object> row =
+          Map.of("id", id, "n", n, "at", at, "shelf", "s".repeat(random.nextInt(3)));
+      subtask.accept(
+          kind == 1
+              ? Samples.tombstone(table, Map.of("id", id, "at", at))
+              : Samples.row(table, row),
+          random);
       if (wins) {
         newest.put(id, at);
         live.compute(id, (unused, old) -> kind == 1 ? null : row);
       }
     }
-    assertThat(Set.copyOf(Samples.visible(table, subtask.written))).isEqualTo(Set.copyOf(live.values()));
-    assertThat(subtask.written.stream().map(Samples.Written::version).toList()).isSorted().doesNotHaveDuplicates();
+    assertThat(Set.copyOf(Samples.visible(table, subtask.written)))
+        .isEqualTo(Set.copyOf(live.values()));
+    assertThat(subtask.written.stream().map(Samples.Written::version).toList())
+        .isSorted()
+        .doesNotHaveDuplicates();
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
-      """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       Int8 | -1 | 1
       UInt32 | 1 | 4000000000
       UInt64 | 1 | 18446744073709551615
@@ -66,7 +89,15 @@ class LastWinsTest {
       String | z | é
       """)
   void theHigherValueWinsInEitherOrder(String type, String low, String high) {
-    Table table = Samples.table(Mode.UPSERT, List.of("id"), List.of(), rule(Rule.Hash.NONE, "at"), "id String", "at " + type, "note String");
+    Table table =
+        Samples.table(
+            Mode.UPSERT,
+            List.of("id"),
+            List.of(),
+            rule(Rule.Hash.NONE, "at"),
+            "id String",
+            "at " + type,
+            "note String");
     Subtask subtask = new Subtask();
     for (String at : List.of(low, high, low)) {
       subtask.accept(Samples.row(table, Map.of("id", "k", "at", at, "note", at)));

@@ -1,5 +1,7 @@
 package io.millrace.job.dedup;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Layout;
 import io.millrace.connectors.row.Mode;
@@ -14,16 +16,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Makes tables and rows from plain values, and reads them back. */
 final class Samples {
   private Samples() {}
 
   /** Each column is its name, a space and its type. */
-  static Table table(Mode mode, List<String> key, List<String> orderBy, Rule rule, String... columns) {
+  static Table table(
+      Mode mode, List<String> key, List<String> orderBy, Rule rule, String... columns) {
     List<Column> parsed =
         Stream.of(columns).map(it -> it.split(" ", 2)).map(it -> new Column(it[0], it[1])).toList();
-    return Table.of(new TableDefinition("t", parsed, key, new Layout(mode, orderBy, null, null, rule)).validated());
+    return Table.of(
+        new TableDefinition("t", parsed, key, new Layout(mode, orderBy, null, null, rule))
+            .validated());
   }
 
   static Rows row(Table table, Map<String, ?> values) {
@@ -36,7 +41,9 @@ final class Samples {
     return rows.build(0);
   }
 
-  /** A delete as the decoder writes it: it ends with the last value given, and has blanks before. */
+  /**
+   * A delete as the decoder writes it: it ends with the last value given, and has blanks before.
+   */
   static Rows tombstone(Table table, Map<String, ?> values) {
     RowsBuilder rows = new RowsBuilder(table);
     rows.beginTombstone(0);
@@ -76,10 +83,13 @@ final class Samples {
     Map<List<?>, Written> newest = new HashMap<>();
     for (Written row : written) {
       List<?> place = table.definition().sortKey().stream().map(row.values()::get).toList();
-      newest.merge(place, row, (some, other) -> {
-        assertThat(some.version()).isNotEqualTo(other.version());
-        return some.version() > other.version() ? some : other;
-      });
+      newest.merge(
+          place,
+          row,
+          (some, other) -> {
+            assertThat(some.version()).isNotEqualTo(other.version());
+            return some.version() > other.version() ? some : other;
+          });
     }
     return newest.values().stream().filter(row -> !row.deleted()).map(Written::values).toList();
   }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+
 /** The rules over maps, with caches so small that they overflow all the time. */
 final class Subtask {
   private static final int CACHE = 2048;
@@ -58,8 +59,15 @@ final class Subtask {
   private void open() {
     Entries entries = new Entries(stored, CACHE, 16);
     patrol = new Patrol(entries, stored, () -> stored.keys().stream());
-    rules = new Rules("p", stamps, new Pages(paged, CACHE), entries, element ->
-        (element.tableName().equals(DeadLetters.NAME) ? letters : written).addAll(Samples.read((Rows) element)));
+    rules =
+        new Rules(
+            "p",
+            stamps,
+            new Pages(paged, CACHE),
+            entries,
+            element ->
+                (element.tableName().equals(DeadLetters.NAME) ? letters : written)
+                    .addAll(Samples.read((Rows) element)));
     stamps.enter(++epoch);
   }
 

@@ -1,5 +1,8 @@
 package io.millrace.job.dedup;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.millrace.connectors.row.ElementSerializer;
 import io.millrace.connectors.row.Epochs;
 import io.millrace.connectors.row.Mode;
@@ -15,18 +18,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class WinnersOperatorTest {
   private static final int KEY_GROUPS = 12;
-  private static final Table DEDUP = Samples.table(Mode.DEDUP, List.of("id"), List.of(), Rule.PLAIN, "id String");
+  private static final Table DEDUP =
+      Samples.table(Mode.DEDUP, List.of("id"), List.of(), Rule.PLAIN, "id String");
 
   private final List<Samples.Written> written = new ArrayList<>();
   private OperatorSubtaskState state;
@@ -34,21 +37,27 @@ class WinnersOperatorTest {
   private long runs;
 
   /** Restores the last run's state, takes rows of the first table, and keeps a checkpoint. */
-  private void run(int parallelism, List<Table> tables, Stream<Map<String, ?>> rows) throws Exception {
+  private void run(int parallelism, List<Table> tables, Stream<Map<String, ?>> rows)
+      throws Exception {
     Subtasks subtasks = new Subtasks(parallelism, KEY_GROUPS);
     List<Addressed> input = new ArrayList<>();
-    rows.forEach(row -> subtasks.split(Samples.row(tables.get(0), row), new RowKeys(tables.get(0)), input::add));
+    rows.forEach(
+        row ->
+            subtasks.split(
+                Samples.row(tables.get(0), row), new RowKeys(tables.get(0)), input::add));
     OperatorSubtaskState[] states = new OperatorSubtaskState[parallelism];
     Epochs epochs = new Epochs(100 * runs++, 0);
     for (int subtask = 0; subtask < parallelism; subtask++) {
       WinnersOperator operator = new WinnersOperator("p", new Roster(tables), epochs);
-      try (var harness = new KeyedOneInputStreamOperatorTestHarness<>(
-          operator, Addressed::address, StateKey.TYPE, KEY_GROUPS, parallelism, subtask)) {
+      try (var harness =
+          new KeyedOneInputStreamOperatorTestHarness<>(
+              operator, Addressed::address, StateKey.TYPE, KEY_GROUPS, parallelism, subtask)) {
         harness.setStateBackend(new EmbeddedRocksDBStateBackend());
         harness.setup(new ElementSerializer());
         if (state != null) {
           harness.initializeState(
-              AbstractStreamOperatorTestHarness.repartitionOperatorState(state, KEY_GROUPS, lastParallelism, parallelism, subtask));
+              AbstractStreamOperatorTestHarness.repartitionOperatorState(
+                  state, KEY_GROUPS, lastParallelism, parallelism, subtask));
         }
         harness.open();
         for (Addressed each : input) {
@@ -58,7 +67,9 @@ class WinnersOperatorTest {
         }
         harness.prepareSnapshotPreBarrier(1);
         states[subtask] = harness.snapshot(1, 0);
-        harness.extractOutputValues().forEach(element -> written.addAll(Samples.read((Rows) element)));
+        harness
+            .extractOutputValues()
+            .forEach(element -> written.addAll(Samples.read((Rows) element)));
       }
     }
     state = AbstractStreamOperatorTestHarness.repackageState(states);
@@ -81,7 +92,8 @@ class WinnersOperatorTest {
 
   @Test
   void anAddedColumnKeepsTheKeys() throws Exception {
-    Table wider = Samples.table(Mode.DEDUP, List.of("id"), List.of(), Rule.PLAIN, "n Int8", "id String");
+    Table wider =
+        Samples.table(Mode.DEDUP, List.of("id"), List.of(), Rule.PLAIN, "n Int8", "id String");
     run(1, List.of(DEDUP), Stream.of(Map.of("id", "a")));
     run(1, List.of(wider), Stream.of(Map.of("id", "a", "n", 1), Map.of("id", "b", "n", 2)));
     assertThat(written).extracting(it -> it.values().get("id")).containsExactly("a", "b");

@@ -1,5 +1,8 @@
 package io.millrace.job.pipeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.connectors.kafka.feed.Format;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.feed.Start;
 import io.millrace.connectors.kafka.server.KafkaServer;
@@ -13,8 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.millrace.connectors.kafka.feed.Format;
+
 class KafkaTableSectionTest extends PipelineFiles {
   private static final String FILE =
       """
@@ -76,10 +78,27 @@ class KafkaTableSectionTest extends PipelineFiles {
     assertThat(clicks.key()).containsExactly("id");
     assertThat(clicks.filter()).isEqualTo("id > 0");
     assertThat(clicks.layout())
-        .isEqualTo(new Layout(Mode.DEDUP, List.of(), "toYear(at)", null, new Rule(Rule.Hash.MURMUR3_128, 2000L, "at", null, null, Map.of())));
+        .isEqualTo(
+            new Layout(
+                Mode.DEDUP,
+                List.of(),
+                "toYear(at)",
+                null,
+                new Rule(Rule.Hash.MURMUR3_128, 2000L, "at", null, null, Map.of())));
     assertThat(read(FILE).kafkaFeed("totals").layout())
-        .isEqualTo(new Layout(Mode.UPSERT, List.of("n", "id"), null, null,
-            new Rule(Rule.Hash.NONE, null, null, "at", "gone", Map.of("n", Rule.Merge.FORCE_OVERWRITE))));
+        .isEqualTo(
+            new Layout(
+                Mode.UPSERT,
+                List.of("n", "id"),
+                null,
+                null,
+                new Rule(
+                    Rule.Hash.NONE,
+                    null,
+                    null,
+                    "at",
+                    "gone",
+                    Map.of("n", Rule.Merge.FORCE_OVERWRITE))));
   }
 
   @Test
@@ -90,8 +109,10 @@ class KafkaTableSectionTest extends PipelineFiles {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
-      """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       one:9092 | one | 4 | Write HOST:9092
       http://registry | http://me:pw@registry | 6 | holds a user or a password
       mode: dedup | mode: dedupe | 12 | Did you mean "dedup"?
@@ -102,11 +123,14 @@ class KafkaTableSectionTest extends PipelineFiles {
       ', columns: {id: Int64}' | '' | 29 | columns is missing
       """)
   void aMistakeHasItsLineAndRemedy(String right, String wrong, int line, String explanation) {
-    assertThat(mistake(FILE.replace(right, wrong))).startsWith("pipeline.yaml:" + line + ": ").contains(explanation);
+    assertThat(mistake(FILE.replace(right, wrong)))
+        .startsWith("pipeline.yaml:" + line + ": ")
+        .contains(explanation);
   }
 
   @Test
   void aKafkaTableNeedsTheKafkaSection() {
-    assertThat(mistake(FILE.replace("\nkafka:", "\nx-kafka:"))).contains(":8: ", "no kafka section");
+    assertThat(mistake(FILE.replace("\nkafka:", "\nx-kafka:")))
+        .contains(":8: ", "no kafka section");
   }
 }

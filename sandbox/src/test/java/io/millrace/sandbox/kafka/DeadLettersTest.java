@@ -1,15 +1,17 @@
 package io.millrace.sandbox.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.job.cli.Millrace;
 import java.io.IOException;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.junit.jupiter.api.Test;
+
 class DeadLettersTest extends KafkaJobs {
   private static final String TABLES =
       """
@@ -24,8 +26,13 @@ class DeadLettersTest extends KafkaJobs {
     define(TABLES.formatted("Int32"));
     assertThat(millrace("dead-letters list P")).isEqualTo("There are no dead letters.");
     send(0, "{'id': 'a', 'n': 1}", "{'id': 'a', 'n': 3000000000}");
-    send(new ProducerRecord<>(topic, 0, "k", "{\"id\": \"b\", \"n\": 4000000000}",
-        List.of(new RecordHeader("trace", "t1".getBytes(UTF_8)))));
+    send(
+        new ProducerRecord<>(
+            topic,
+            0,
+            "k",
+            "{\"id\": \"b\", \"n\": 4000000000}",
+            List.of(new RecordHeader("trace", "t1".getBytes(UTF_8)))));
     send(new ProducerRecord<>(topic, 0, null, HOSTILE));
     pipeline.start(2);
     pipeline.awaitCaughtUp();
@@ -37,7 +44,14 @@ class DeadLettersTest extends KafkaJobs {
     pipeline.stop();
     define(TABLES.formatted("Int64"));
     // The job is down, so the request outlives its command, and nothing removes the spent letter.
-    String[] unanswered = {"dead-letters", "replay", pipeline.file().toString(), "--table=every", "--limit=1", "--timeout=1ms"};
+    String[] unanswered = {
+      "dead-letters",
+      "replay",
+      pipeline.file().toString(),
+      "--table=every",
+      "--limit=1",
+      "--timeout=1ms"
+    };
     assertThat(Millrace.execute(unanswered)).isOne();
     pipeline.start(2);
     pipeline.await("replaying", () -> listed().size() == 5);
@@ -48,7 +62,8 @@ class DeadLettersTest extends KafkaJobs {
         .containsExactly("every: 1 taken, 1 still dead.", "first: 2 taken, 1 still dead.");
     assertThat(millrace("dead-letters replay P --table every --json"))
         .isEqualTo("[{\"table\":\"every\",\"taken\":0,\"staying\":1}]");
-    assertThat(select("id, n, trace from every")).containsExactlyInAnyOrder("a 1 none", "a 3000000000 none", "b 4000000000 t1");
+    assertThat(select("id, n, trace from every"))
+        .containsExactlyInAnyOrder("a 1 none", "a 3000000000 none", "b 4000000000 t1");
     assertThat(select("id, n from first")).containsExactlyInAnyOrder("a 1", "b 4000000000");
     assertThat(select("payload from _millrace_dead_letters")).containsExactly(HOSTILE, HOSTILE);
 

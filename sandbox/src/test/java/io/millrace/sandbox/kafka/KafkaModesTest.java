@@ -1,5 +1,7 @@
 package io.millrace.sandbox.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -8,7 +10,7 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class KafkaModesTest extends KafkaJobs {
   private record Score(String player, int at, int level, boolean gone) {}
 
@@ -42,8 +44,11 @@ class KafkaModesTest extends KafkaJobs {
     for (Score score : sent) {
       first.putIfAbsent(score.player, score);
       last.merge(score.player, score, (old, given) -> given.at >= old.at ? given : old);
-      sums.merge(score.player, score,
-          (old, given) -> new Score(old.player, old.at + given.at, Math.max(old.level, given.level), false));
+      sums.merge(
+          score.player,
+          score,
+          (old, given) ->
+              new Score(old.player, old.at + given.at, Math.max(old.level, given.level), false));
     }
     last.values().removeIf(Score::gone);
     assertHolds("every", sent);
@@ -51,16 +56,24 @@ class KafkaModesTest extends KafkaJobs {
     assertHolds("last final", last.values());
     assertHolds("sums final", sums.values());
     assertThat(select("count() - uniqExact(_version) from every")).containsExactly("0");
-    assertThat(select("table from _millrace_dead_letters")).containsExactlyInAnyOrder("every", "first", "last", "sums");
+    assertThat(select("table from _millrace_dead_letters"))
+        .containsExactlyInAnyOrder("every", "first", "last", "sums");
   }
 
   private void sendScores(Random random, List<Score> sent) {
     for (int partition = 0; partition < 4; partition++) {
       String[] records = new String[300];
       for (int i = 0; i < records.length; i++) {
-        Score score = new Score("p" + (4 * random.nextInt(400) + partition), random.nextInt(30), random.nextInt(100), random.nextInt(8) == 0);
+        Score score =
+            new Score(
+                "p" + (4 * random.nextInt(400) + partition),
+                random.nextInt(30),
+                random.nextInt(100),
+                random.nextInt(8) == 0);
         sent.add(score);
-        records[i] = "{'player': '%s', 'at': %d, 'level': %d, 'gone': %b}".formatted(score.player, score.at, score.level, score.gone);
+        records[i] =
+            "{'player': '%s', 'at': %d, 'level': %d, 'gone': %b}"
+                .formatted(score.player, score.at, score.level, score.gone);
       }
       send(partition, records);
     }
@@ -69,7 +82,11 @@ class KafkaModesTest extends KafkaJobs {
   private void assertHolds(String table, Collection<Score> expected) {
     assertThat(select("player, at, level from " + table).stream().sorted().toList())
         .as(table)
-        .isEqualTo(expected.stream().map(it -> it.player + " " + it.at + " " + it.level).sorted().toList());
+        .isEqualTo(
+            expected.stream()
+                .map(it -> it.player + " " + it.at + " " + it.level)
+                .sorted()
+                .toList());
   }
 
   @Test
@@ -86,13 +103,16 @@ class KafkaModesTest extends KafkaJobs {
     pipeline.awaitCaughtUp();
     assertThat(select("a, b from first")).containsExactlyInAnyOrder("x,y z", "x y,z");
     assertThat(select("a, b from last final")).containsExactly("x,y z");
-    assertThat(select("table, offset from _millrace_dead_letters")).containsExactlyInAnyOrder("first 2", "last 2");
+    assertThat(select("table, offset from _millrace_dead_letters"))
+        .containsExactlyInAnyOrder("first 2", "last 2");
   }
 
   @Test
   void theRowsOfEveryModeFollowTheirOwnersPath() throws Exception {
-    pipeline.postgres().execute(
-        "create table teams (id int primary key, parent int); insert into teams values (1, null), (2, null), (3, 1)");
+    pipeline
+        .postgres()
+        .execute(
+            "create table teams (id int primary key, parent int); insert into teams values (1, null), (2, null), (3, 1)");
     define(
         """
         hierarchies: {teams: {postgres: teams, parent: parent}}
@@ -106,7 +126,11 @@ class KafkaModesTest extends KafkaJobs {
           last: {<<: *shared, mode: upsert, key: id}
           sums: {<<: *shared, mode: upsert, key: id, merge: {n: increment}}
         """);
-    send(0, "{'id': 1, 'team': 3, 'n': 1}", "{'id': 2, 'team': 1, 'n': 1}", "{'id': 2, 'team': 3, 'n': 2}");
+    send(
+        0,
+        "{'id': 1, 'team': 3, 'n': 1}",
+        "{'id': 2, 'team': 1, 'n': 1}",
+        "{'id': 2, 'team': 3, 'n': 2}");
     pipeline.start(2);
     pipeline.awaitCaughtUp();
     assertThat(paths("last")).containsExactly("1 1 1/3/", "2 2 1/3/");

@@ -1,5 +1,7 @@
 package io.millrace.sandbox.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.sandbox.servers.Database;
 import java.util.Collections;
 import java.util.List;
@@ -7,9 +9,10 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class KafkaRecoveryTest extends KafkaJobs {
-  private static final String NUMBERS = "numbers: {kafka: TOPIC, partition-by: n, columns: {n: Int32}}";
+  private static final String NUMBERS =
+      "numbers: {kafka: TOPIC, partition-by: n, columns: {n: Int32}}";
 
   @Test
   void keysExpireByTheRecordsTimeAndNotByDowntime() throws Exception {
@@ -54,9 +57,14 @@ class KafkaRecoveryTest extends KafkaJobs {
     pipeline.awaitCaughtUp();
     pipeline.stop();
     send(0, "{'n': 1}", "{'n': 2}", "{'n': 3}");
-    admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(3))).all().get();
+    admin
+        .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(3)))
+        .all()
+        .get();
     pipeline.start(1);
-    assertThat(pipeline.awaitFailure()).hasStackTraceContaining("/0 offsets 1 to 2").hasStackTraceContaining("--accept-gap");
+    assertThat(pipeline.awaitFailure())
+        .hasStackTraceContaining("/0 offsets 1 to 2")
+        .hasStackTraceContaining("--accept-gap");
 
     assertThat(millrace("resync P numbers --accept-gap")).contains(topic + "/0 before offset 3");
     String added = NUMBERS.replace("numbers", "added");
@@ -99,7 +107,8 @@ class KafkaRecoveryTest extends KafkaJobs {
       target.execute("alter table _millrace_commits drop constraint shut");
       pipeline.start(1);
       pipeline.awaitCaughtUp();
-      assertThat(select("n, count() from numbers group by n")).as(fate)
+      assertThat(select("n, count() from numbers group by n"))
+          .as(fate)
           .containsExactlyInAnyOrder("1 " + batches, "2 " + batches, "3 " + batches);
     }
   }

@@ -1,5 +1,7 @@
 package io.millrace.connectors.kafka.source;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Layout;
@@ -12,11 +14,20 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class PartitionTimeTest {
   private static final Table TABLE =
-      Table.of(new TableDefinition("t", List.of(new Column("id", "String"), new Column("at", "DateTime64(3)")), List.of("id"),
-          new Layout(Mode.DEDUP, List.of(), null, null, new Rule(Rule.Hash.NONE, 1L, "at", null, null, Map.of()))));
+      Table.of(
+          new TableDefinition(
+              "t",
+              List.of(new Column("id", "String"), new Column("at", "DateTime64(3)")),
+              List.of("id"),
+              new Layout(
+                  Mode.DEDUP,
+                  List.of(),
+                  null,
+                  null,
+                  new Rule(Rule.Hash.NONE, 1L, "at", null, null, Map.of()))));
   private static final long YEAR_2200 = Instant.parse("2200-01-01T00:00:00Z").toEpochMilli();
 
   private final PartitionTime time = new PartitionTime();
