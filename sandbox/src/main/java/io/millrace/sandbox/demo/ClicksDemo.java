@@ -1,5 +1,6 @@
 package io.millrace.sandbox.demo;
 
+import com.google.common.util.concurrent.Futures;
 import io.millrace.sandbox.launch.MillraceProcess;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
 import io.millrace.sandbox.servers.Resources;
@@ -11,11 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -26,7 +29,7 @@ final class ClicksDemo {
   private static final int KEYS = 0x1000;
   private static final String TOPIC = "events";
   private static final String BAD_CLICK =
-      "{\"uuid\":\"bad\",\"count\":\"many\",\"tsString\":\"2025-01-01T00:00:00Z\"}";
+      "{\"uuid\":\"f00\",\"count\":\"many\",\"tsString\":\"2025-01-01T00:00:00Z\"}";
   private static final Instant FIRST_TIME = Instant.parse("2025-01-01T00:00:00Z");
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -62,11 +65,13 @@ final class ClicksDemo {
     }
   }
 
-  /** A record that was not sent shows in the check. */
-  @SuppressWarnings("FutureReturnValueIgnored")
   private void send() {
+    // With several requests in flight, a new partition can take the second and then refuse the
+    // first.
     Map<String, Object> settings =
         Map.of(
+            "max.in.flight.requests.per.connection",
+            1,
             "bootstrap.servers",
             sandbox.kafka().bootstrapServers(),
             "batch.size",
@@ -74,9 +79,10 @@ final class ClicksDemo {
             "linger.ms",
             100);
     var random = new Random(1);
+    List<Future<?>> sent = new ArrayList<>();
     try (var producer =
         new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
-      producer.send(new ProducerRecord<>(TOPIC, "bad", BAD_CLICK));
+      sent.add(producer.send(new ProducerRecord<>(TOPIC, "f00", BAD_CLICK)));
       for (int count = 0; count < CLICKS; count++) {
         String uuid = Integer.toHexString(KEYS + random.nextInt(KEYS)).substring(1);
         firstCounts.putIfAbsent(uuid, count);
@@ -88,9 +94,10 @@ final class ClicksDemo {
                 + ",\"tsString\":\""
                 + FIRST_TIME.plusSeconds(count)
                 + "\"}";
-        producer.send(new ProducerRecord<>(TOPIC, uuid, click));
+        sent.add(producer.send(new ProducerRecord<>(TOPIC, uuid, click)));
       }
     }
+    sent.forEach(Futures::getUnchecked);
   }
 
   /** Prints what the run left, and returns whether that is right. */

@@ -38,8 +38,12 @@ final class Topic {
   }
 
   private void produce() {
+    // With several requests in flight, a new partition can take the second and then refuse the
+    // first.
     Map<String, Object> settings =
         Map.of(
+            "max.in.flight.requests.per.connection",
+            1,
             "bootstrap.servers",
             server.bootstrapServers(),
             "batch.size",
