@@ -3,7 +3,7 @@ package io.millrace.connectors.postgres;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
-import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.load.Chunk;
 import io.millrace.connectors.postgres.load.ChunkReader;
@@ -12,7 +12,6 @@ import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -42,7 +41,8 @@ final class Fetchers {
 
   private final PostgresServer server;
   private final String pipeline;
-  private final List<Feed> feeds;
+  private final Selection selection;
+  private final int readers;
   private final WalReader wal;
   private final BlockingQueue<Fetched> fetched = new ArrayBlockingQueue<>(QUEUE, true);
   private final BlockingQueue<Chunk> chunks = new LinkedBlockingQueue<>();
@@ -56,11 +56,12 @@ final class Fetchers {
     void run() throws IOException, SQLException, InterruptedException;
   }
 
-  Fetchers(PostgresServer server, String pipeline, List<Feed> feeds) {
+  Fetchers(PostgresServer server, String pipeline, Selection selection, int readers) {
     this.server = server;
     this.pipeline = pipeline;
-    this.feeds = feeds;
-    this.wal = new WalReader(server, pipeline, feeds);
+    this.selection = selection;
+    this.readers = readers;
+    this.wal = new WalReader(server, pipeline, selection);
     start(this::readChunks);
   }
 
@@ -105,7 +106,8 @@ final class Fetchers {
       Chunk chunk = chunks.take();
       try (Postgres postgres = server.connect()) {
         connections.add(postgres.connection());
-        ChunkReader reader = new ChunkReader(new TableReader(postgres, pipeline), feeds);
+        ChunkReader reader =
+            new ChunkReader(new TableReader(postgres, pipeline), selection, readers);
         for (; chunk != null; chunk = chunks.poll(CHUNK_IDLE_SECONDS, TimeUnit.SECONDS)) {
           String id = chunk.id();
           boolean whole = reader.read(chunk, rows -> fetched.put(new Fetched.ChunkRows(id, rows)));

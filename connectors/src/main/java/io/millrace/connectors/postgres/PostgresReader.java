@@ -2,7 +2,7 @@ package io.millrace.connectors.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.load.Load;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
@@ -34,7 +34,7 @@ final class PostgresReader extends IncrementalSourceReader<Element, JdbcSourceCo
 
   private final PostgresEmitter emitter;
   private final Fetchers fetchers;
-  private final List<Feed> feeds;
+  private final Selection selection;
   private final Epochs epochs;
   private final List<SourceSplitBase> finished = new ArrayList<>();
   private final NavigableMap<Long, Facts> awaiting = new TreeMap<>();
@@ -53,7 +53,7 @@ final class PostgresReader extends IncrementalSourceReader<Element, JdbcSourceCo
   private record Facts(List<SourceSplitBase> finished, long lsn, List<Load> loads) {}
 
   PostgresReader(
-      Parts parts, PostgresEmitter emitter, Fetchers fetchers, List<Feed> feeds, Epochs epochs) {
+      Parts parts, PostgresEmitter emitter, Fetchers fetchers, Selection selection, Epochs epochs) {
     super(
         new FutureCompletingBlockingQueue<>(),
         () -> new PostgresSplitReader(fetchers, parts.dialect(), parts.config(), parts.context()),
@@ -65,7 +65,7 @@ final class PostgresReader extends IncrementalSourceReader<Element, JdbcSourceCo
         parts.dialect());
     this.emitter = emitter;
     this.fetchers = fetchers;
-    this.feeds = feeds;
+    this.selection = selection;
     this.epochs = epochs;
   }
 
@@ -75,7 +75,7 @@ final class PostgresReader extends IncrementalSourceReader<Element, JdbcSourceCo
     if (split.isStreamSplit()) {
       stream = state.asStreamSplitState();
       StreamOffset restored = StreamOffset.of(split.asStreamSplit().getStartingOffset());
-      emitter.stamper = new Stamper(feeds, epochs, restored, lastBarrier);
+      emitter.stamper = new Stamper(selection, epochs, restored, lastBarrier);
     }
     return state;
   }

@@ -2,7 +2,7 @@ package io.millrace.connectors.postgres;
 
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.Slot;
-import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.load.LoadBook;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
@@ -31,23 +31,24 @@ public final class PostgresSource extends JdbcIncrementalSource<Element> {
 
   private final PostgresServer server;
   private final String pipeline;
-  private final List<Feed> feeds;
+  private final Selection selection;
   private final Epochs epochs;
 
-  public PostgresSource(PostgresServer server, String pipeline, List<Feed> feeds, Epochs epochs) {
-    this(cdcConfig(server, pipeline), server, pipeline, feeds, epochs);
+  public PostgresSource(
+      PostgresServer server, String pipeline, Selection selection, Epochs epochs) {
+    this(cdcConfig(server, pipeline), server, pipeline, selection, epochs);
   }
 
   private PostgresSource(
       PostgresSourceConfigFactory config,
       PostgresServer server,
       String pipeline,
-      List<Feed> feeds,
+      Selection selection,
       Epochs epochs) {
     super(config, null, new PostgresOffsetFactory(), new FeedDialect(config.create(0)));
     this.server = server;
     this.pipeline = pipeline;
-    this.feeds = List.copyOf(feeds);
+    this.selection = selection;
     this.epochs = epochs;
   }
 
@@ -81,7 +82,11 @@ public final class PostgresSource extends JdbcIncrementalSource<Element> {
             sourceSplitSerializer,
             dataSourceDialect);
     return new PostgresReader(
-        parts, new PostgresEmitter(), new Fetchers(server, pipeline, feeds), feeds, epochs);
+        parts,
+        new PostgresEmitter(),
+        new Fetchers(server, pipeline, selection, context.currentParallelism()),
+        selection,
+        epochs);
   }
 
   @Override

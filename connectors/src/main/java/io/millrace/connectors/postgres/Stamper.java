@@ -6,6 +6,7 @@ import io.millrace.connectors.postgres.StreamOffset.Generation;
 import io.millrace.connectors.postgres.catalog.TableName;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.load.Load;
 import io.millrace.connectors.postgres.stream.Requests;
@@ -20,7 +21,6 @@ import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.Version;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 final class Stamper {
   private static final Logger LOG = LoggerFactory.getLogger(Stamper.class);
 
-  private final Map<String, Feed> feeds = new LinkedHashMap<>();
+  private final Selection selection;
   private final Epochs epochs;
   private final Map<String, Generation> generations;
   private final Map<String, String> shapes;
@@ -46,11 +46,11 @@ final class Stamper {
   private long epoch;
   private long stamped;
 
-  Stamper(List<Feed> feeds, Epochs epochs, StreamOffset restored, long lastBarrier) {
-    feeds.forEach(feed -> this.feeds.put(feed.table(), feed));
+  Stamper(Selection selection, Epochs epochs, StreamOffset restored, long lastBarrier) {
+    this.selection = selection;
     this.epochs = epochs;
     generations = new HashMap<>(restored.generations());
-    generations.keySet().retainAll(this.feeds.keySet());
+    generations.keySet().removeIf(table -> selection.feed(table).isEmpty());
     shapes = new HashMap<>(restored.shapes());
     position = restored.position();
     epoch = epochs.after(Math.max(restored.barrier(), lastBarrier));
@@ -63,6 +63,7 @@ final class Stamper {
       sweep(out);
     } else if (event instanceof StreamEvent.Planned planned) {
       tables = planned.tables();
+      generations.keySet().retainAll(tables.keySet());
       generations.keySet().removeAll(planned.stale());
     } else if (event instanceof StreamEvent.Followed followed) {
       follow(followed, out);
@@ -169,15 +170,19 @@ final class Stamper {
   }
 
   private void mark(Consumer<Element> out) {
-    if (feeds.keySet().stream().allMatch(this::isSwept)) {
+    if (tables.keySet().stream().allMatch(this::isSwept)) {
       out.accept(new Element.Floor(DeadLetters.TABLE, 0));
       out.accept(new Element.Mark(DeadLetters.NAME, Map.of(Requests.POSITION, position.lsn())));
     }
-    for (Feed feed : feeds.values()) {
-      if (isSwept(feed.table()) && feed.after().stream().allMatch(this::isSwept)) {
-        out.accept(new Element.Mark(feed.table(), Map.of(Requests.POSITION, position.lsn())));
+    for (String table : tables.keySet()) {
+      if (isSwept(table) && feed(table).after().stream().allMatch(this::isSwept)) {
+        out.accept(new Element.Mark(table, Map.of(Requests.POSITION, position.lsn())));
       }
     }
+  }
+
+  private Feed feed(String table) {
+    return selection.feed(table).orElseThrow();
   }
 
   private boolean isSwept(String table) {
@@ -200,7 +205,7 @@ final class Stamper {
     generations.forEach(
         (table, generation) -> {
           if (isLoading(generation)) {
-            Feed feed = requireNonNull(feeds.get(table));
+            Feed feed = feed(table);
             Load load =
                 loads.computeIfAbsent(
                     generation.floor(),

@@ -9,14 +9,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param orderBy columns or ClickHouse expressions; empty for the default
  * @param rule for a dedup or upsert table; null stands for {@link Rule#PLAIN}
+ * @param storage null stands for {@link Storage#PLAIN}
  */
 public record Layout(
     Mode mode,
     List<String> orderBy,
     @Nullable String partitionBy,
     @Nullable PathColumn path,
-    @Nullable Rule rule)
+    @Nullable Rule rule,
+    @Nullable Storage storage)
     implements Serializable {
+
+  public Layout(
+      Mode mode,
+      List<String> orderBy,
+      @Nullable String partitionBy,
+      @Nullable PathColumn path,
+      @Nullable Rule rule) {
+    this(mode, orderBy, partitionBy, path, rule, null);
+  }
+
+  public Storage storageOrPlain() {
+    return storage == null ? Storage.PLAIN : storage;
+  }
 
   public Layout(
       Mode mode, List<String> orderBy, @Nullable String partitionBy, @Nullable PathColumn path) {

@@ -137,6 +137,7 @@ public record TableDefinition(String name, List<Column> columns, List<String> ke
       }
     }
     checkDottedArrays();
+    layout.storageOrPlain().check(this);
     RuleCheck.check(this);
     if (layout.mode().replacesByKey() && !sortKey().containsAll(key)) {
       Set<String> mended = new LinkedHashSet<>(sortKey());

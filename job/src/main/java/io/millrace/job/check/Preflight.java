@@ -17,12 +17,12 @@ import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
-import io.millrace.job.graph.Feeds;
 import io.millrace.job.hierarchy.HierarchyTables;
 import io.millrace.job.pipeline.Pipeline;
 import java.sql.SQLException;
@@ -67,7 +67,11 @@ public record Preflight(
     try (Postgres postgres = server.connect()) {
       PostgresCheck check = new PostgresCheck(server, postgres, pipeline.name());
       check.checkServer();
-      List<Feed> feeds = Feeds.of(pipeline);
+      Selection.Resolved resolved = pipeline.selection().resolve(postgres);
+      if (!resolved.unfit().isEmpty()) {
+        throw resolved.unfit().get(0);
+      }
+      List<Feed> feeds = resolved.feeds();
       List<SourceTable> sources = Plan.describe(postgres, feeds, Slot.nameFor(pipeline.name()));
       List<Table> tables = new ArrayList<>();
       for (SourceTable source : sources) {
@@ -99,7 +103,9 @@ public record Preflight(
       Ledger ledger = Ledger.read(clickhouse);
       for (Table table : tables) {
         Schema schema = new Schema(clickhouse, table.definition());
-        schema.statements();
+        if (!schema.statements().isEmpty()) {
+          schema.rehearse();
+        }
         schema.checkOwner(ledger, pipeline.name());
       }
       if (pipeline.kafka() == null) {

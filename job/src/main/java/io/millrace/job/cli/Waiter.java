@@ -18,6 +18,7 @@ import io.millrace.job.graph.Feeds;
 import io.millrace.job.pipeline.Pipeline;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -90,9 +91,10 @@ public final class Waiter {
     PostgresServer server = pipeline.postgres();
     if (server != null) {
       try (Postgres postgres = server.connect()) {
+        List<String> filled = Feeds.postgresTables(pipeline, postgres);
         Map<String, Long> now =
             Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
-        Feeds.postgresTables(pipeline).forEach(table -> positions.put(table, now));
+        filled.forEach(table -> positions.put(table, now));
         positions.computeIfAbsent(DeadLetters.NAME, table -> new TreeMap<>()).putAll(now);
         Feeds.followers(pipeline)
             .forEach(

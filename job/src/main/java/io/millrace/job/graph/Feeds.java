@@ -1,11 +1,13 @@
 package io.millrace.job.graph;
 
 import io.millrace.connectors.kafka.feed.KafkaFeed;
+import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.PathColumn;
 import io.millrace.job.hierarchy.Hierarchy;
-import io.millrace.job.hierarchy.HierarchyTables;
 import io.millrace.job.pipeline.Pipeline;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,14 +17,6 @@ import java.util.stream.Stream;
 /** All that a pipeline reads and writes: its own tables, and those that its hierarchies bring. */
 public final class Feeds {
   private Feeds() {}
-
-  /** What the PostgreSQL source reads. */
-  public static List<Feed> of(Pipeline pipeline) {
-    return Stream.concat(
-            pipeline.hierarchies().stream().flatMap(each -> HierarchyTables.feeds(each).stream()),
-            pipeline.feeds().stream())
-        .toList();
-  }
 
   /** The path of each table that has one. */
   static Map<String, PathColumn> paths(Pipeline pipeline) {
@@ -69,7 +63,8 @@ public final class Feeds {
   }
 
   /** The names of the ClickHouse tables that PostgreSQL fills. */
-  public static List<String> postgresTables(Pipeline pipeline) {
+  public static List<String> postgresTables(Pipeline pipeline, Postgres postgres)
+      throws SQLException {
     Stream<String> pathsTables =
         pipeline.hierarchies().stream()
             .flatMap(
@@ -78,6 +73,11 @@ public final class Feeds {
                         Stream.ofNullable(each.pathsTable()),
                         each.links().stream()
                             .flatMap(link -> Stream.ofNullable(link.pathsTable()))));
-    return Stream.concat(pipeline.feeds().stream().map(Feed::table), pathsTables).toList();
+    return Stream.concat(
+            pipeline.selection().resolve(postgres).feeds().stream()
+                .filter(feed -> feed.layout().mode() != Mode.HIERARCHY)
+                .map(Feed::table),
+            pathsTables)
+        .toList();
   }
 }

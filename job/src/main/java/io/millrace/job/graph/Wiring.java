@@ -94,7 +94,7 @@ public final class Wiring {
   private DataStream<Element> postgres() {
     PostgresSource source =
         new PostgresSource(
-            requireNonNull(pipeline.postgres()), pipeline.name(), Feeds.of(pipeline), epochs);
+            requireNonNull(pipeline.postgres()), pipeline.name(), pipeline.selection(), epochs);
     return env.fromSource(
             sink.pausable(source), WatermarkStrategy.noWatermarks(), "PostgreSQL", Element.TYPE)
         .uid("postgres");

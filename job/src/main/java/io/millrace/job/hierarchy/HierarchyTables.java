@@ -7,6 +7,7 @@ import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.SourceType;
 import io.millrace.connectors.postgres.catalog.TableName;
 import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Masks;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.ColumnSetting;
@@ -72,7 +73,8 @@ public final class HierarchyTables {
         null,
         Layout.of(Mode.HIERARCHY),
         after,
-        String.valueOf(revision));
+        String.valueOf(revision),
+        Masks.NONE);
   }
 
   /** The paths tables, by the name of the hierarchy table that each comes from. */

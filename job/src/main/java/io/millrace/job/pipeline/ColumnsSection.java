@@ -10,7 +10,8 @@ import java.util.Optional;
 
 /** Reads a table's {@code columns}. */
 final class ColumnsSection {
-  private static final List<String> KEYS = List.of("type", "from", "expr", "default", "format");
+  private static final List<String> KEYS =
+      List.of("type", "from", "expr", "default", "format", "codec");
 
   private ColumnsSection() {}
 

@@ -34,7 +34,11 @@ final class KafkaTableSection {
           "filter",
           "path",
           "order-by",
-          "partition-by");
+          "partition-by",
+          "indexes",
+          "settings",
+          "retention");
+
   private static final List<Mode> MODES = List.of(Mode.APPEND, Mode.DEDUP, Mode.UPSERT);
 
   private KafkaTableSection() {}
@@ -53,7 +57,8 @@ final class KafkaTableSection {
             entry.find("order-by").map(KeyExpressions::read).orElse(List.of()),
             entry.find("partition-by").map(KeyExpressions::readAsOne).orElse(null),
             entry.find("path").map(it -> PathSection.read(it, hierarchies).column()).orElse(null),
-            rule(entry));
+            rule(entry),
+            StorageSection.read(entry));
     return new KafkaFeed(
         entry.key(),
         entry.require("kafka", "TOPIC").texts().stream().distinct().toList(),

@@ -4,6 +4,7 @@ import io.millrace.connectors.row.BadSetting;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** The names that tables have taken, and where in the file each one's settings are. */
 public final class Locations implements Serializable {
@@ -42,6 +43,10 @@ public final class Locations implements Serializable {
               .formatted(table, other.subject(), other.settings().get("paths-table")));
     }
     add(table, entry);
+  }
+
+  Set<String> names() {
+    return Set.copyOf(tables.keySet());
   }
 
   PipelineError locate(BadSetting bad) {

@@ -5,11 +5,15 @@ import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Selection;
+import io.millrace.connectors.postgres.feed.Wildcard;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.hierarchy.Hierarchy;
+import io.millrace.job.hierarchy.HierarchyTables;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param postgres present just if there is a hierarchy or a feed
  * @param feeds the entries of {@code tables} that read PostgreSQL, in the file's order
+ * @param wildcards those that read whole schemas
+ * @param loadRate the most rows a second that loads read, or 0 for no limit
  * @param kafka present just if there is a Kafka feed
  */
 public record Pipeline(
@@ -27,10 +33,20 @@ public record Pipeline(
     @Nullable PostgresServer postgres,
     List<Hierarchy> hierarchies,
     List<Feed> feeds,
+    List<Wildcard> wildcards,
+    long loadRate,
     @Nullable KafkaServer kafka,
     List<KafkaFeed> kafkaFeeds,
     Locations locations)
     implements Serializable {
+
+  /** What the PostgreSQL source reads: the hierarchies' tables, and then the pipeline's own. */
+  public Selection selection() {
+    List<Feed> all = new ArrayList<>();
+    hierarchies.forEach(hierarchy -> all.addAll(HierarchyTables.feeds(hierarchy)));
+    all.addAll(feeds);
+    return new Selection(all, wildcards, locations.names(), loadRate);
+  }
 
   /** The Kafka table that a command names. */
   public KafkaFeed kafkaFeed(String table) {

@@ -5,6 +5,7 @@ import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Wildcard;
 import io.millrace.job.hierarchy.Hierarchy;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads a pipeline file, and finds every mistake that needs neither a server nor CEL. */
 public final class PipelineFile {
@@ -57,6 +59,7 @@ public final class PipelineFile {
             .map(entry -> HierarchySection.read(entry, locations))
             .toList();
     List<Feed> feeds = new ArrayList<>();
+    List<Wildcard> wildcards = new ArrayList<>();
     List<KafkaFeed> kafkaFeeds = new ArrayList<>();
     for (Setting entry : entries(root, "tables")) {
       if (KafkaTableSection.describes(entry)) {
@@ -67,22 +70,21 @@ public final class PipelineFile {
               .error(
                   "it reads Kafka, but the file has no kafka section. Add one with bootstrap-servers.");
         }
+      } else if (entry.key().contains("*")) {
+        wildcards.add(TableSection.wildcard(entry, locations));
       } else {
-        feeds.add(TableSection.read(entry, hierarchies, locations));
+        Optional<Setting> maskKey =
+            root.find("postgres").flatMap(section -> section.find("mask-key"));
+        feeds.add(TableSection.read(entry, hierarchies, maskKey, locations));
       }
     }
 
-    boolean readsPostgres = !feeds.isEmpty() || !hierarchies.isEmpty();
+    boolean readsPostgres = !feeds.isEmpty() || !wildcards.isEmpty() || !hierarchies.isEmpty();
     if (!readsPostgres && kafkaFeeds.isEmpty()) {
       throw root.error("there are no tables. Add `tables: {NAME: {postgres: SCHEMA.TABLE}}`.");
     }
     if (readsPostgres && postgres == null) {
-      throw root.find("hierarchies")
-          .or(() -> root.find("tables"))
-          .orElse(root)
-          .error(
-              "these read PostgreSQL, but the file has no postgres section. Add one with url, user"
-                  + " and password.");
+      throw lacksPostgres(root);
     }
     return new Pipeline(
         name,
@@ -91,9 +93,19 @@ public final class PipelineFile {
         readsPostgres ? postgres : null,
         hierarchies,
         List.copyOf(feeds),
+        List.copyOf(wildcards),
+        root.find("postgres").map(PostgresSection::loadRate).orElse(0L),
         kafkaFeeds.isEmpty() ? null : kafka,
         List.copyOf(kafkaFeeds),
         locations);
+  }
+
+  private static PipelineError lacksPostgres(Setting root) {
+    return root.find("hierarchies")
+        .or(() -> root.find("tables"))
+        .orElse(root)
+        .error(
+            "these read PostgreSQL, but the file has no postgres section. Add one with url, user and password.");
   }
 
   private static List<Setting> entries(Setting root, String key) {

@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 
 /** Reads {@code postgres}: the server at the top of the file, and a table's name elsewhere. */
 final class PostgresSection {
-  private static final List<String> KEYS = List.of("url", "user", "password");
+  private static final List<String> KEYS =
+      List.of("url", "user", "password", "mask-key", "load-rate");
   private static final Pattern URL =
       Pattern.compile(
           "(?:jdbc:postgresql|postgresql|postgres)://(%1$s(?:,%1$s){0,31})(/[^?\\s]*)?(\\?.*)?"
@@ -26,6 +27,15 @@ final class PostgresSection {
         url(section.require("url", "jdbc:postgresql://HOST:5432/DATABASE")),
         section.require("user", "NAME").text(),
         section.find("password").map(Setting::secret).orElse(Secret.EMPTY));
+  }
+
+  /** In rows a second, or 0 for no limit. */
+  static long loadRate(Setting section) {
+    Setting rate = section.asSection().find("load-rate").orElse(null);
+    if (rate != null && !rate.text().matches("[1-9][0-9]{0,11}")) {
+      throw rate.error("load-rate is a number of rows a second. Write one such as 50000.");
+    }
+    return rate == null ? 0 : Long.parseLong(rate.text());
   }
 
   /** The source of a table, a hierarchy or a link. */

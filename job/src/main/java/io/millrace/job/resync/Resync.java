@@ -45,7 +45,15 @@ public final class Resync {
     pipeline.hierarchies().forEach(each -> choices.put(each.nodeIds(), each.allIds()));
     HierarchyTables.pathsTables(pipeline.hierarchies())
         .forEach((ids, table) -> choices.put(table.name(), List.of(ids)));
-    pipeline.feeds().forEach(feed -> choices.put(feed.table(), List.of(feed.table())));
+    try (Postgres postgres = server.connect()) {
+      pipeline
+          .selection()
+          .resolve(postgres)
+          .feeds()
+          .forEach(feed -> choices.putIfAbsent(feed.table(), List.of(feed.table())));
+    } catch (SQLException e) {
+      throw PostgresCheck.explain(server, e);
+    }
     return choices;
   }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
+import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
@@ -61,6 +62,11 @@ final class Steps {
    * load. What an earlier run still held for it goes with it, as do moves.
    */
   private boolean hasTarget(Table table, Commit commit) throws SQLException {
+    if (commit.before().sequence() == 0 && !commit.uncertain()) {
+      // A table that is found while the job runs has had no check.
+      new Schema(clickhouse, table.definition())
+          .checkOwner(Ledger.read(clickhouse), commit.before().pipeline());
+    }
     if (fitted.containsKey(table.name())
         || commit.before().sequence() == 0
         || commit.floor() > commit.before().floor()

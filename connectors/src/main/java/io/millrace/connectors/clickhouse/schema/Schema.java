@@ -15,11 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Finds what would make ClickHouse's table fit a definition, or why nothing would. */
 public final class Schema {
   private static final String WAY_ON =
       "Give the table another name in the pipeline file, or drop it in ClickHouse";
+
+  private static final List<String> FIXED_SETTINGS =
+      List.of("index_granularity", "index_granularity_bytes", "enable_mixed_granularity_parts");
 
   private final ClickHouse clickhouse;
   private final ClickHouseSql sql;
@@ -27,6 +33,11 @@ public final class Schema {
 
   private record Existing(
       String engine, String sortKey, String partitionKey, String comment, long rows) {
+    String storage() {
+      Matcher end = Pattern.compile(" Storage \\p{XDigit}+\\.$").matcher(comment);
+      return end.find() ? end.group() : "";
+    }
+
     boolean isOurs() {
       return comment.startsWith(ClickHouseSql.MADE_BY);
     }
@@ -92,7 +103,48 @@ public final class Schema {
       return List.of(sql.createTable(table));
     }
     compareKeys(existing);
-    return compareColumns(existing, wanted, initials);
+    List<String> statements = compareColumns(existing, wanted, initials);
+    if (existing.isOurs() && !existing.storage().equals(ClickHouseSql.storageComment(table))) {
+      statements.addAll(sql.alterStorage(table, existing.engine()));
+    } else if (!existing.isOurs() && table.layout().storage() != null) {
+      throw refuse(
+          "",
+          "Millrace did not make this table, so it will not change its codecs, indexes, settings or retention");
+    }
+    return statements;
+  }
+
+  /**
+   * Has ClickHouse judge the whole definition, on a temporary table. A definition that it refuses
+   * later would be in a checkpoint by then. A user without the right to make one goes without.
+   */
+  public void rehearse() throws SQLException {
+    try {
+      clickhouse.executeLong(
+          sql.rehearseTable(table),
+          Map.of("session_id", UUID.randomUUID().toString(), "close_session", "1"));
+    } catch (SQLException e) {
+      Failure failure = Failure.of(e);
+      if (failure.isPassing()) {
+        throw e;
+      }
+      if (!failure.isNotGranted()) {
+        throw new BadSetting(
+            table.name(),
+            "",
+            "ClickHouse refuses its definition: %s. Correct it.".formatted(failure.reason()));
+      }
+    }
+    Existing existing = existing().orElse(null);
+    for (String fixed : FIXED_SETTINGS) {
+      String wanted = table.layout().storageOrPlain().settings().get(fixed);
+      if (existing != null
+          && wanted != null
+          && !(existing.engine().replace("'", "") + ",")
+              .contains(" " + fixed + " = " + wanted + ",")) {
+        throw refuse("settings", fixed + " cannot change once a table exists");
+      }
+    }
   }
 
   private void judgeExpressions(String setting, String expressions) throws SQLException {
@@ -121,11 +173,11 @@ public final class Schema {
 
   private void compareKeys(Existing existing) throws SQLException {
     String engine =
-        existing.engine().replaceFirst(" (PARTITION BY|PRIMARY KEY|ORDER BY|SETTINGS) .*", "");
+        existing.engine().replaceFirst(" (PARTITION BY|PRIMARY KEY|ORDER BY|TTL|SETTINGS) .*", "");
     if (!engine.equals(ClickHouseSql.engine(table))) {
       throw differs("", "engine", engine, ClickHouseSql.engine(table));
     }
-    if (existing.comment().equals(ClickHouseSql.comment(table))) {
+    if (existing.comment().equals(ClickHouseSql.comment(table) + existing.storage())) {
       return;
     }
     if (existing.isOurs() && !existing.comment().startsWith(ClickHouseSql.identity(table))) {

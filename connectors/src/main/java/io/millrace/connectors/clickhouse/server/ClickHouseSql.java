@@ -1,12 +1,15 @@
 package io.millrace.connectors.clickhouse.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.PathColumn;
+import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.TableDefinition;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -108,9 +111,55 @@ public final class ClickHouseSql {
         .formatted(identity(table), sortKey(table), partitionKey(table));
   }
 
+  /** What the table's comment ends in, so that a change of its storage can be seen. */
+  public static String storageComment(TableDefinition table) {
+    StorageSql storage = new StorageSql(table);
+    return table.layout().storage() == null
+        ? ""
+        : " Storage "
+            + Long.toHexString(Table.hash(storage.alterations().toString().getBytes(UTF_8)))
+            + ".";
+  }
+
+  /** Gives a table the storage that the user asks for now. It rewrites no part. */
+  public List<String> alterStorage(TableDefinition table, String engine) {
+    List<String> alterations = new ArrayList<>(new StorageSql(table).alterations());
+    // A setting that cannot change, such as index_granularity, must not be named if it stays.
+    alterations.removeIf(
+        each ->
+            each.startsWith(StorageSql.SETTING)
+                && (engine + ",")
+                    .replace("'", "")
+                    .contains(
+                        " " + each.substring(StorageSql.SETTING.length()).replace("'", "") + ","));
+    if (table.layout().storageOrPlain().retention() == null && engine.contains(" TTL ")) {
+      alterations.add("REMOVE TTL");
+    }
+    alterations.add("MODIFY COMMENT " + text(comment(table) + storageComment(table)));
+    return alterations.stream()
+        .map(each -> "ALTER TABLE " + table(table.name()) + " " + each)
+        .toList();
+  }
+
   public String createTable(TableDefinition table) {
+    return "CREATE TABLE IF NOT EXISTS " + table(table.name()) + definition(table);
+  }
+
+  /** Fails if the table could not be created. It lasts only as long as its session. */
+  public String rehearseTable(TableDefinition table) {
+    return "CREATE TEMPORARY TABLE _millrace_rehearsal" + definition(table);
+  }
+
+  private static String definition(TableDefinition table) {
+    StorageSql storage = new StorageSql(table);
     StringJoiner parts = new StringJoiner(", ");
-    parts.add(structure(table)).add("INDEX _millrace_version _version TYPE minmax GRANULARITY 1");
+    allColumns(table)
+        .forEach(
+            column ->
+                parts.add(
+                    name(column.name()) + " " + column.type() + storage.codec(column.name())));
+    parts.add("INDEX _millrace_version _version TYPE minmax GRANULARITY 1");
+    storage.indexes().forEach(index -> parts.add("INDEX " + index));
     PathColumn path = table.layout().path();
     if (path != null && !isSortedByPath(table)) {
       path.owners().stream()
@@ -123,16 +172,18 @@ public final class ClickHouseSql {
                           .formatted(name("_millrace_" + owner), name(owner))));
     }
     String partitionKey = partitionKey(table);
-    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = %s%s ORDER BY (%s) SETTINGS %s, allow_nullable_key = 1%s COMMENT %s"
+    return " (%s) ENGINE = %s%s ORDER BY (%s)%s SETTINGS %s COMMENT %s"
         .formatted(
-            table(table.name()),
             parts,
             engine(table),
             partitionKey.isEmpty() ? "" : " PARTITION BY " + partitionKey,
             sortKey(table),
-            DURABLE,
-            table.replacing() ? "" : ", non_replicated_deduplication_window = 1000",
-            text(comment(table)));
+            storage.timeToLive(),
+            storage.settings(
+                DURABLE
+                    + ", allow_nullable_key = 1"
+                    + (table.replacing() ? "" : ", non_replicated_deduplication_window = 1000")),
+            text(comment(table) + storageComment(table)));
   }
 
   /** Stored rows read the default, and so do the blocks that were written without the column. */

@@ -57,6 +57,10 @@ public record Failure(int code, String reason) {
     return NO_SUCH_TABLE.contains(code);
   }
 
+  public boolean isNotGranted() {
+    return code == NOT_GRANTED;
+  }
+
   public boolean isNotLetIn() {
     return NOT_LET_IN.contains(code);
   }
@@ -67,7 +71,7 @@ public record Failure(int code, String reason) {
       remedy = "Start the server, or correct clickhouse.url, which names its HTTP port.";
     } else if (isNotLetIn()) {
       remedy = "Correct clickhouse.user and clickhouse.password.";
-    } else if (code == NOT_GRANTED) {
+    } else if (isNotGranted()) {
       remedy = "Grant that to the user " + server.user() + ".";
     }
     return new Refusal(

@@ -156,8 +156,14 @@ public final class Postgres implements AutoCloseable {
     }
   }
 
-  public List<String> tableNames() throws SQLException {
-    return query(PostgresSql.TABLE_NAMES, row -> row.getString(1));
+  /** Every table that is not a partition or the system's own. */
+  public List<TableName> tableNames() throws SQLException {
+    return query(PostgresSql.TABLE_NAMES, row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
+  /** Each key as a binary record. The JSON is an array of objects, with each value as its text. */
+  public List<byte[]> encodeKeys(SourceTable table, String json) throws SQLException {
+    return query(PostgresSql.encodeKeys(table), row -> row.getBytes(1), json);
   }
 
   public Optional<Slot> slot(String name) throws SQLException {

@@ -66,9 +66,9 @@ public final class PostgresSql {
 
   static final String TABLE_NAMES =
       """
-      select s.nspname || '.' || c.relname from pg_class c join pg_namespace s on s.oid = c.relnamespace
+      select s.nspname, c.relname from pg_class c join pg_namespace s on s.oid = c.relnamespace
       where c.relkind in ('r', 'p') and not c.relispartition
-        and s.nspname !~ '^(pg_|information_schema$)' order by 1
+        and s.nspname !~ '^(pg_|information_schema$)' order by 1, 2
       """;
 
   static final String SERVER =
@@ -160,6 +160,14 @@ public final class PostgresSql {
   static String addToPublication(String name, List<SourceTable> tables) {
     return "alter publication %s add table %s"
         .formatted(quote(name), tables.stream().map(PostgresSql::rowsOf).collect(joining(", ")));
+  }
+
+  /** Turns keys in JSON into their binary form, with the oid of each value's type. */
+  static String encodeKeys(SourceTable table) {
+    return "select record_send(row(%s)) from json_populate_recordset(null::%s, ?::json)"
+        .formatted(
+            table.key().stream().map(PostgresSql::quote).collect(joining(", ")),
+            quote(table.name()));
   }
 
   public static String startReplication(String slot, long position) {

@@ -2,6 +2,7 @@ package io.millrace.connectors.postgres.catalog;
 
 import io.millrace.connectors.row.type.Names;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,21 @@ public record SourceTable(
 
   public List<String> columnNames() {
     return columns.stream().map(SourceColumn::name).toList();
+  }
+
+  /** Why its changes cannot be followed, with the remedy, if they cannot. */
+  public Optional<String> flaw() {
+    if (kind == Kind.NOT_LOGGED) {
+      return Optional.of(
+          name
+              + " is a view, or is unlogged or foreign, so its changes are not in the WAL. Name an ordinary table.");
+    }
+    if (key.isEmpty()) {
+      return Optional.of(
+          "%s has no key by which the WAL names its rows. Add a primary key that is not deferrable, or with a unique index on NOT NULL columns run: ALTER TABLE %s REPLICA IDENTITY USING INDEX <index>;"
+              .formatted(name, PostgresSql.quote(name)));
+    }
+    return Optional.empty();
   }
 
   /** Words the mistake of naming a column that it does not have. */

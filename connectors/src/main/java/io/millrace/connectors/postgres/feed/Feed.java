@@ -26,7 +26,8 @@ public record Feed(
     @Nullable String filter,
     Layout layout,
     List<String> after,
-    String revision)
+    String revision,
+    Masks masks)
     implements Serializable {
 
   public Feed(
@@ -38,7 +39,19 @@ public record Feed(
       @Nullable String filter,
       Layout layout,
       List<String> after) {
-    this(table, source, include, exclude, columns, filter, layout, after, "");
+    this(table, source, include, exclude, columns, filter, layout, after, "", Masks.NONE);
+  }
+
+  public Feed with(Masks given) {
+    return new Feed(
+        table, source, include, exclude, columns, filter, layout, after, revision, given);
+  }
+
+  /** Whether a source column's values must stay out of rows, logs and dead letters. */
+  boolean hides(String column) {
+    return exclude.contains(column)
+        || masks.columns().containsKey(column)
+        || (include != null && !include.contains(column));
   }
 
   /** A table with the same columns and the same key as its source. */

@@ -1,7 +1,5 @@
 package io.millrace.connectors.postgres.feed;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.connectors.postgres.catalog.SourceColumn;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.type.PostgresType;
@@ -13,20 +11,22 @@ import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnTypes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of the fed table, and where its value comes from: an input or a formula.
+ * A column of the fed table, and where its value comes from: an input, a formula, or neither for
+ * NULL.
  *
  * @param fallback the value that stands for NULL, in RowBinary form
- * @param chosenType the type that the user gave, if any
+ * @param choice the type or the mask that the user gave, if any
  */
 record Output(
     Column column,
     @Nullable Input input,
     @Nullable Formula formula,
     byte @Nullable [] fallback,
-    @Nullable String chosenType) {
+    @Nullable String choice) {
 
   static Output of(ColumnSetting setting, SourceTable source) {
     if (setting.format() != null) {
@@ -71,18 +71,18 @@ record Output(
   }
 
   List<Input> inputs() {
-    return input != null ? List.of(input) : requireNonNull(formula).inputs();
+    return formula != null ? formula.inputs() : Stream.ofNullable(input).toList();
   }
 
   /** Whether the user asked for anything but the source's values in their nearest type. */
   boolean isAdjusted() {
-    return fallback != null || chosenType != null;
+    return fallback != null || choice != null;
   }
 
   /** Where its values come from, with no name of a column that could be renamed. */
   String origin() {
-    String source = formula != null ? formula.origin() : requireNonNull(input).origin();
-    return source + " " + chosenType + " " + Arrays.toString(fallback);
+    String source = formula != null ? formula.origin() : input == null ? "" : input.origin();
+    return source + " " + choice + " " + Arrays.toString(fallback);
   }
 
   boolean copies(String sourceColumn) {

@@ -36,7 +36,10 @@ public record Plan(SourceTable source, List<Projection> projections) {
             "postgres",
             "PostgreSQL has no table %s. %s"
                 .formatted(
-                    feed.source(), Names.suggest(feed.source().toString(), postgres.tableNames())));
+                    feed.source(),
+                    Names.suggest(
+                        feed.source().toString(),
+                        postgres.tableNames().stream().map(TableName::toString).toList())));
       }
     }
     return names.stream().map(name -> requireNonNull(tables.get(name))).toList();

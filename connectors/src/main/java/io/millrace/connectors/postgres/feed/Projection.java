@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.catalog.SourceColumn;
 import io.millrace.connectors.postgres.catalog.SourceTable;
@@ -12,6 +11,7 @@ import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.ColumnSetting;
 import io.millrace.connectors.row.PathColumn;
+import io.millrace.connectors.row.Storage;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.TableDefinition;
 import io.millrace.connectors.row.expression.Expression;
@@ -40,7 +40,12 @@ public final class Projection {
   public Projection(Feed feed, SourceTable source) {
     this.feed = feed;
     this.source = source;
-    checkSource();
+    source
+        .flaw()
+        .ifPresent(
+            flaw -> {
+              throw new BadSetting(feed.table(), "postgres", flaw);
+            });
     Map<String, Output> byName = chooseColumns();
     List<Column> columns = byName.values().stream().map(Output::column).toList();
     List<String> key = source.key().stream().map(column -> keyColumn(column, byName)).toList();
@@ -60,26 +65,11 @@ public final class Projection {
             Set.of());
   }
 
-  private void checkSource() {
-    String quoted = PostgresSql.quote(source.name());
-    if (source.kind() == SourceTable.Kind.NOT_LOGGED) {
-      throw refuse(
-          "postgres",
-          source.name()
-              + " is a view, or is unlogged or foreign, so its changes are not in the WAL. Name an ordinary table.");
-    }
-    if (source.key().isEmpty()) {
-      throw refuse(
-          "postgres",
-          "%s has no key by which the WAL names its rows. Add a primary key that is not deferrable, or with a unique index on NOT NULL columns run: ALTER TABLE %s REPLICA IDENTITY USING INDEX <index>;"
-              .formatted(source.name(), quoted));
-    }
-  }
-
   private Map<String, Output> chooseColumns() {
     List<String> include = feed.include();
     requireColumns("include", include == null ? List.of() : include);
     requireColumns("exclude", feed.exclude());
+    checkMasks();
     Map<String, ColumnSetting> settings = new LinkedHashMap<>();
     for (String name : source.columnNames()) {
       boolean included = include == null || include.contains(name) || source.key().contains(name);
@@ -91,12 +81,50 @@ public final class Projection {
     Map<String, Output> chosen = new LinkedHashMap<>();
     for (ColumnSetting setting : settings.values()) {
       try {
-        chosen.put(setting.name(), Output.of(setting, source));
+        chosen.put(setting.name(), output(setting));
       } catch (IllegalArgumentException e) {
         throw refuse("columns", "column \"" + setting.name() + "\": " + sentence(e));
       }
     }
     return chosen;
+  }
+
+  private void checkMasks() {
+    Set<String> masked = feed.masks().columns().keySet();
+    requireColumns("mask", List.copyOf(masked));
+    PathColumn path = feed.layout().path();
+    for (String column : masked) {
+      if (source.key().contains(column)
+          || (path != null
+              && path.owners().stream().anyMatch(owner -> owner.column().equals(column)))) {
+        throw refuse(
+            "mask",
+            "\"%s\" is part of the key or names an owner, so it cannot be masked. Take it out of `mask`."
+                .formatted(column));
+      }
+    }
+  }
+
+  private Output output(ColumnSetting setting) {
+    Set<String> masked = feed.masks().columns().keySet();
+    if (masked.contains(setting.name())
+        && setting.equals(new ColumnSetting(setting.name(), null, null, null, null, null))) {
+      return feed.masks().output(requireNonNull(source.column(setting.name())));
+    }
+    Output output = Output.of(setting, source);
+    for (Input input : output.inputs()) {
+      if (masked.contains(input.column().name())) {
+        throw new IllegalArgumentException(
+            "it would show the masked column \"%s\". Remove it, or that mask"
+                .formatted(input.column().name()));
+      }
+    }
+    return output;
+  }
+
+  /** Whether a failure of these inputs' formula must not be told, as it could quote a value. */
+  boolean hidesAny(List<Input> inputs) {
+    return inputs.stream().anyMatch(input -> feed.hides(input.column().name()));
   }
 
   private void requireColumns(String setting, List<String> names) {
@@ -148,6 +176,8 @@ public final class Projection {
     text.add(source.oid() + " " + source.files()).add(feed.revision());
     text.add(filter == null ? "" : filter.origin());
     text.add(table.definition().sortKey() + " " + feed.layout().partitionBy());
+    Storage.Retention retention = feed.layout().storageOrPlain().retention();
+    text.add(retention == null ? "" : retention.column() + " " + retention.seconds());
     for (Output output : outputs.subList(0, table.placedCount())) {
       text.add(output.column().name()).add(output.column().type()).add(output.origin());
     }

@@ -1,6 +1,7 @@
 package io.millrace.connectors.postgres.feed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.connectors.postgres.catalog.Selected;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * In a key it stops the job, as two rows could become one.
  */
 final class RowEncoder {
+  private static final String UNTOLD =
+      "it has no fitting result, for a reason that could show a hidden value";
+
+  private final Projection projection;
   private final ValueWriter[] values;
   private final ValueWriter[] oldKey;
   private final int[] keyPositions;
@@ -45,6 +50,7 @@ final class RowEncoder {
     oldKeyPositions = Arrays.stream(oldKey).mapToInt(ValueWriter::position).toArray();
     filter = condition == null ? null : new TupleFormula(condition, positions.inRow());
     rows = new RowsBuilder(projection.table());
+    this.projection = projection;
     this.version = version;
     this.letters = letters;
   }
@@ -68,7 +74,11 @@ final class RowEncoder {
     } catch (BadValue e) {
       throw refuse(
           "filter",
-          "the filter: " + e.reason() + ". Change it so that it has an answer for every row");
+          "the filter: "
+              + (projection.hidesAny(requireNonNull(projection.filter()).inputs())
+                  ? UNTOLD
+                  : e.reason())
+              + ". Change it so that it has an answer for every row");
     }
     rows.beginRow(version);
     write(values, values.length, row);
@@ -105,7 +115,9 @@ final class RowEncoder {
   }
 
   private void substitute(int column, Tuple tuple, BadValue bad) {
-    String reason = "column \"" + values[column].name() + "\": " + bad.reason();
+    Formula formula = projection.outputs().get(column).formula();
+    boolean hidden = formula != null && projection.hidesAny(formula.inputs());
+    String reason = "column \"" + values[column].name() + "\": " + (hidden ? UNTOLD : bad.reason());
     if (column < oldKey.length) {
       throw refuse(
           "columns",

@@ -47,9 +47,16 @@ public final class TableReader {
     postgres.endReading();
   }
 
-  /** Copies the rows in a range of blocks, and gives each this version. */
+  /**
+   * Copies the rows in a range of blocks, and gives each this version. The pace runs after each.
+   */
   public void copy(
-      Plan plan, long firstBlock, long endBlock, long version, Encoders.Receiver receiver)
+      Plan plan,
+      long firstBlock,
+      long endBlock,
+      long version,
+      Runnable pace,
+      Encoders.Receiver receiver)
       throws IOException, SQLException, InterruptedException {
     List<Selected> columns = Projection.select(plan.projections());
     Encoders encoders =
@@ -61,6 +68,7 @@ public final class TableReader {
       if (BigEndian.getShort(socket.buffer(), at) >= 0) {
         tuple.readRow(socket.buffer(), at);
         encoders.insert(tuple);
+        pace.run();
         encoders.passOnFull(receiver);
       }
     }

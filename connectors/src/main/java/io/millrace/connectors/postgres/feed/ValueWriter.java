@@ -1,7 +1,5 @@
 package io.millrace.connectors.postgres.feed;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.connectors.postgres.catalog.Selected;
 import io.millrace.connectors.postgres.type.Decoder;
 import io.millrace.connectors.postgres.wire.Tuple;
@@ -51,7 +49,7 @@ final class ValueWriter {
   /** Throws {@link BadValue}, perhaps after writing a part, if the type cannot hold the value. */
   void write(Tuple tuple, Bytes out) {
     if (decoder == null) {
-      writeComputed(requireNonNull(formula).evaluate(tuple), out);
+      writeComputed(formula == null ? null : formula.evaluate(tuple), out);
     } else if (tuple.isNull(position)) {
       writeNull(out);
     } else {

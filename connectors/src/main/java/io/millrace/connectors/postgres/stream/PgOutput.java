@@ -117,7 +117,7 @@ final class PgOutput {
       flush();
       tables.remove(relation.oid());
       reader.awaitVisible(List.of(transactionId));
-      if (plans.compare(plan)) {
+      if (plans.compare(plan.source().name())) {
         replan();
       }
     }
@@ -213,10 +213,21 @@ final class PgOutput {
       asked = true;
     } else if (request.startsWith(Requests.RESYNC)) {
       load(List.of(request.substring(Requests.RESYNC.length())));
+    } else if (request.startsWith(Repair.WORD)) {
+      repair(Repair.parse(request));
     } else if (plans.awaits(request)) {
       flush();
       tables.clear();
       receiver.accept(plans.beginLoads());
+    }
+  }
+
+  private void repair(Repair repair) throws IOException, SQLException, InterruptedException {
+    Plan plan = current(repair.oid());
+    if (plan != null && repair.fits(plan.source())) {
+      flush();
+      reader.awaitVisible(transactionIds);
+      readAgain(repair.oid(), repair.values());
     }
   }
 
@@ -280,13 +291,15 @@ final class PgOutput {
       throws IOException, SQLException, InterruptedException {
     reader.awaitVisible(transactionIds);
     for (Map.Entry<TableChanges, List<byte[]>> keys : toRead.entrySet()) {
-      int oid = keys.getKey().plan().source().oid();
-      Plan plan = current(oid);
-      while (plan != null && !readAgain(plan, keys.getValue())) {
-        plans.compare(plan);
-        replan();
-        plan = current(oid);
-      }
+      readAgain(keys.getKey().plan().source().oid(), keys.getValue());
+    }
+  }
+
+  private void readAgain(int oid, List<byte[]> keys)
+      throws IOException, SQLException, InterruptedException {
+    for (Plan plan = current(oid); plan != null && !readAgain(plan, keys); plan = current(oid)) {
+      plans.compareAll();
+      replan();
     }
   }
 

@@ -1,5 +1,7 @@
 package io.millrace.connectors.postgres.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.Publication;
 import io.millrace.connectors.postgres.catalog.Slot;
@@ -9,7 +11,9 @@ import io.millrace.connectors.postgres.feed.Drift;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.Shape;
+import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Table;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -25,6 +29,8 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps each feed fitted to the catalog, and decides which ones need a load.
@@ -34,37 +40,64 @@ import org.jspecify.annotations.Nullable;
  * shape can beat a chunk.
  */
 final class Plans {
+  private static final Logger LOG = LoggerFactory.getLogger(Plans.class);
+
   private final Postgres postgres;
   private final String pipeline;
   private final String publication;
-  private final List<Feed> feeds;
+  private final Selection selection;
+  private final Set<String> warned = new HashSet<>();
   private final Map<String, Shape> shapes;
   private final Set<String> current;
   private final Map<TableName, Plan> plans = new LinkedHashMap<>();
   private final List<StreamEvent> followed = new ArrayList<>();
   private @Nullable String awaitedMessage;
 
-  Plans(Postgres postgres, String pipeline, List<Feed> feeds, WalReader.Restored restored) {
+  Plans(Postgres postgres, String pipeline, Selection selection, WalReader.Restored restored) {
     this.postgres = postgres;
     this.pipeline = pipeline;
     this.publication = Slot.nameFor(pipeline);
-    this.feeds = feeds;
+    this.selection = selection;
     this.shapes = new HashMap<>(restored.shapes());
     this.current = new HashSet<>(restored.current());
   }
 
   /** Compares every table with the catalog, and tells whether any differs. */
   boolean compareAll() throws SQLException {
-    return compare(feeds);
+    Selection.Resolved resolved = selection.resolve(postgres);
+    for (BadSetting unfit : resolved.unfit()) {
+      if (warned.add(unfit.getMessage())) {
+        LOG.warn("Not copied: {}", unfit.problem());
+      }
+    }
+    // A table that a wildcard matched may be dropped. Its copy stays as it is.
+    Set<TableName> sources =
+        resolved.feeds().stream().map(Feed::source).collect(Collectors.toSet());
+    boolean anyGone = plans.keySet().retainAll(sources);
+    current.retainAll(resolved.feeds().stream().map(Feed::table).collect(Collectors.toSet()));
+    try {
+      return compare(resolved.feeds()) || anyGone;
+    } catch (BadSetting e) {
+      if (selection.feeds().stream().anyMatch(feed -> feed.table().equals(e.table()))
+          || !e.setting().equals("postgres")) {
+        throw e;
+      }
+      // A wildcard's table was dropped, or lost its key, just after it was matched.
+      compareAll();
+      return true;
+    }
   }
 
-  boolean compare(Plan plan) throws SQLException {
-    return compare(plan.projections().stream().map(Projection::feed).toList());
+  /** Compares one table. If it is gone, all are compared, as it may have been a wildcard's. */
+  boolean compare(TableName table) throws SQLException {
+    Plan known = requireNonNull(plans.get(table));
+    return !known.source().equals(postgres.describe(List.of(table), publication).get(table))
+        && compareAll();
   }
 
-  private boolean compare(List<Feed> some) throws SQLException {
+  private boolean compare(List<Feed> feeds) throws SQLException {
     List<Plan> changed = new ArrayList<>();
-    for (SourceTable source : Plan.describe(postgres, some, publication)) {
+    for (SourceTable source : Plan.describe(postgres, feeds, publication)) {
       Plan known = plans.get(source.name());
       if (known == null || !known.source().equals(source)) {
         // This refuses a table without a key, whose updates a publication would make fail.
@@ -76,7 +109,7 @@ final class Plans {
     }
     if (new Publication(postgres, publication)
         .include(changed.stream().map(Plan::source).toList())) {
-      return compare(some);
+      return compare(feeds);
     }
     for (Plan plan : changed) {
       plans.put(plan.source().name(), plan);

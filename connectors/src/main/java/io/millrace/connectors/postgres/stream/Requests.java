@@ -1,7 +1,9 @@
 package io.millrace.connectors.postgres.stream;
 
 import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.SourceTable;
 import java.sql.SQLException;
+import java.util.List;
 
 /** What commands ask of a running job. Each is a logical message, so it has a place in the WAL. */
 public final class Requests {
@@ -13,6 +15,13 @@ public final class Requests {
   static final String RESYNC = "resync ";
 
   private Requests() {}
+
+  /** Asks the job to read some rows again, for every table that their source feeds. */
+  public static void askForRepair(
+      Postgres postgres, String pipeline, SourceTable source, List<List<String>> keys)
+      throws SQLException {
+    Repair.ask(postgres, pipeline, source, keys);
+  }
 
   /** Asks for a new load of a feed. */
   public static void askForLoad(Postgres postgres, String pipeline, String table)

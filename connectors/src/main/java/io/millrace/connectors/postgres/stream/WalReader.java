@@ -4,7 +4,7 @@ import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.Slot;
-import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.wire.BigEndian;
@@ -16,7 +16,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -50,7 +49,7 @@ public final class WalReader {
 
   private final PostgresServer server;
   private final String pipeline;
-  private final List<Feed> feeds;
+  private final Selection selection;
   private final Queue<String> toLoad = new ConcurrentLinkedQueue<>();
   private final AtomicLong confirmed = new AtomicLong();
   private long received;
@@ -70,10 +69,10 @@ public final class WalReader {
     boolean offer(StreamEvent event) throws InterruptedException;
   }
 
-  public WalReader(PostgresServer server, String pipeline, List<Feed> feeds) {
+  public WalReader(PostgresServer server, String pipeline, Selection selection) {
     this.server = server;
     this.pipeline = pipeline;
-    this.feeds = feeds;
+    this.selection = selection;
   }
 
   /** Lets the slot advance to a position that is in a completed checkpoint. */
@@ -98,7 +97,7 @@ public final class WalReader {
       opened.accept(postgres.connection());
       opened.accept(replication);
       String slot = Slot.nameFor(pipeline);
-      Plans plans = new Plans(postgres, pipeline, feeds, restored);
+      Plans plans = new Plans(postgres, pipeline, selection, restored);
       plans.compareAll();
       WalPosition start = openSlot(postgres, slot, restored.position());
       RowSocket socket = new RowSocket(replication);

@@ -1,0 +1,117 @@
+package io.millrace.connectors.postgres.feed;
+
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.SourceTable;
+import io.millrace.connectors.postgres.catalog.TableName;
+import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.Mode;
+import java.io.Serializable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * All that a source reads. A table that a feed names is never matched by a wildcard too, so what
+ * that feed excludes or masks has no other way out.
+ *
+ * @param taken the names of the pipeline's other tables
+ * @param loadRate the most rows a second that all loads read together, or 0 for no limit
+ */
+public record Selection(
+    List<Feed> feeds, List<Wildcard> wildcards, Set<String> taken, long loadRate)
+    implements Serializable {
+
+  public static Selection of(List<Feed> feeds) {
+    return new Selection(feeds, List.of(), Set.of(), 0);
+  }
+
+  /**
+   * What the wildcards match now.
+   *
+   * @param feeds the named ones, and then one for each table that is matched and can be read
+   * @param unfit for each other table that is matched, why it cannot be
+   */
+  public record Resolved(List<Feed> feeds, List<BadSetting> unfit) {}
+
+  /** The feeds of one source table. */
+  public List<Feed> feedsOf(TableName source) {
+    return Stream.concat(
+            feeds.stream().filter(feed -> feed.source().equals(source)), matched(source).stream())
+        .toList();
+  }
+
+  private Optional<Feed> matched(TableName source) {
+    if (feeds.stream()
+        .anyMatch(feed -> feed.source().equals(source) && feed.layout().mode() != Mode.HIERARCHY)) {
+      return Optional.empty();
+    }
+    return wildcards.stream()
+        .flatMap(wildcard -> wildcard.feedFor(source).stream())
+        .findFirst()
+        .filter(feed -> isFree(feed.table()));
+  }
+
+  private boolean isFree(String table) {
+    return !taken.contains(table)
+        && !table.startsWith("_millrace_")
+        && feeds.stream().noneMatch(feed -> feed.table().equals(table));
+  }
+
+  /** The feed that fills a table, if any could. */
+  public Optional<Feed> feed(String table) {
+    return Stream.concat(
+            feeds.stream(),
+            wildcards.stream()
+                .flatMap(wildcard -> wildcard.sourceOf(table).flatMap(this::matched).stream()))
+        .filter(feed -> feed.table().equals(table))
+        .findFirst();
+  }
+
+  public Resolved resolve(Postgres postgres) throws SQLException {
+    if (wildcards.isEmpty()) {
+      return new Resolved(feeds, List.of());
+    }
+    List<TableName> names =
+        postgres.tableNames().stream()
+            .filter(
+                name ->
+                    feeds.stream()
+                        .noneMatch(
+                            feed ->
+                                feed.source().equals(name)
+                                    && feed.layout().mode() != Mode.HIERARCHY))
+            .filter(
+                name -> wildcards.stream().anyMatch(wildcard -> wildcard.feedFor(name).isPresent()))
+            .toList();
+    Map<TableName, SourceTable> tables = postgres.describe(names, "");
+    List<Feed> all = new ArrayList<>(feeds);
+    List<BadSetting> unfit = new ArrayList<>();
+    for (TableName name : names) {
+      SourceTable table = tables.get(name);
+      Optional<Feed> feed =
+          matched(name).filter(each -> feed(each.table()).equals(Optional.of(each)));
+      Optional<String> flaw =
+          feed.isEmpty()
+              ? Optional.of(name + " would get a name that another table has.")
+              : Optional.ofNullable(table).flatMap(SourceTable::flaw);
+      if (flaw.isPresent()) {
+        String wildcard =
+            wildcards.stream()
+                .filter(each -> each.feedFor(name).isPresent())
+                .findFirst()
+                .orElseThrow()
+                .name();
+        unfit.add(
+            new BadSetting(
+                wildcard, "postgres", flaw.get() + " To leave it out, list it under `except`."));
+      } else if (table != null) {
+        all.add(feed.orElseThrow());
+      }
+    }
+    return new Resolved(all, unfit);
+  }
+}
