@@ -45,6 +45,12 @@ final class Committer extends AbstractStreamOperator<Element>
   private static final long serialVersionUID = 1L;
   private static final long MOST_HELD = 256L << 20;
 
+  /**
+   * Each epoch's moves take statements of their own, so a backlog of them gets no cheaper in bulk.
+   * While the sources pause, the next changes gather into one epoch.
+   */
+  private static final int MOST_BATCHES_WITH_MOVES = 4;
+
   private final ClickHouseServer server;
   private final String pipeline;
   private final Epochs epochs;
@@ -106,7 +112,8 @@ final class Committer extends AbstractStreamOperator<Element>
   private void lookIn() throws IOException {
     requireNonNull(applier).rethrow();
     boolean nowFull =
-        batches.heldBytes() > Math.min(MOST_HELD, Runtime.getRuntime().maxMemory() / 8);
+        batches.heldBytes() > Math.min(MOST_HELD, Runtime.getRuntime().maxMemory() / 8)
+            || batches.mostWithMoves() > MOST_BATCHES_WITH_MOVES;
     if (nowFull != full) {
       full = nowFull;
       Valve.report(getRuntimeContext(), full);

@@ -19,6 +19,10 @@ public record Batch(UUID id, long epoch, List<Element> elements) {
     return overhead + (element instanceof Element.Block block ? block.data().length : 0);
   }
 
+  boolean hasMoves() {
+    return elements.stream().anyMatch(Element.Moves.class::isInstance);
+  }
+
   long bytes() {
     return elements.stream().mapToLong(Batch::bytes).sum();
   }

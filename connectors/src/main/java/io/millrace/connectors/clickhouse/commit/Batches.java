@@ -66,6 +66,14 @@ public final class Batches {
     return heldBytes;
   }
 
+  /** The most batches with moves that any one table has waiting. */
+  public synchronized long mostWithMoves() {
+    return logs.values().stream()
+        .mapToLong(log -> log.held.stream().filter(Batch::hasMoves).count())
+        .max()
+        .orElse(0);
+  }
+
   private boolean hasDue(TableLog log) {
     return !log.held.isEmpty() && log.held.getFirst().epoch() <= released;
   }
