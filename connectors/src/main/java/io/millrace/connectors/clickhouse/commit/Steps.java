@@ -1,5 +1,7 @@
 package io.millrace.connectors.clickhouse.commit;
 
+import java.util.Set;
+
 import com.google.common.collect.Lists;
 import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
@@ -34,7 +36,8 @@ final class Steps {
           "max_insert_threads", "1");
 
   private final ClickHouse clickhouse;
-  private final Map<String, Table> fitted = new ConcurrentHashMap<>();
+  private final Set<String> found = ConcurrentHashMap.newKeySet();
+private final Map<String, Table> fitted = new ConcurrentHashMap<>();
 
   Steps(ClickHouse clickhouse) {
     this.clickhouse = clickhouse;
@@ -67,11 +70,12 @@ final class Steps {
       new Schema(clickhouse, table.definition())
           .checkOwner(Ledger.read(clickhouse), commit.before().pipeline());
     }
-    if (fitted.containsKey(table.name())
+    if (found.contains(table.name())
         || commit.before().sequence() == 0
         || commit.floor() > commit.before().floor()
         || ClickHouseSql.isShared(table.name())
         || new Schema(clickhouse, table.definition()).exists()) {
+found.add(table.name());
       return true;
     }
     if (commit.uncertain()

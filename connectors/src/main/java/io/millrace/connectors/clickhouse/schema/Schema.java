@@ -1,5 +1,7 @@
 package io.millrace.connectors.clickhouse.schema;
 
+import io.millrace.connectors.row.Mode;
+
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
 import io.millrace.connectors.clickhouse.server.Failure;
@@ -21,8 +23,7 @@ import java.util.regex.Pattern;
 
 /** Finds what would make ClickHouse's table fit a definition, or why nothing would. */
 public final class Schema {
-  private static final String WAY_ON =
-      "Give the table another name in the pipeline file, or drop it in ClickHouse";
+  
 
   private static final List<String> FIXED_SETTINGS =
       List.of("index_granularity", "index_granularity_bytes", "enable_mixed_granularity_parts");
@@ -246,6 +247,10 @@ public final class Schema {
   }
 
   private BadSetting refuse(String setting, String problem) {
-    return new BadSetting(table.name(), setting, problem + ". " + WAY_ON + ".");
+    String wayOn =
+        table.layout().mode() == Mode.MIRROR
+            ? "To have it made afresh, drop it in ClickHouse, or rename it there to keep its rows."
+            : "Give the table another name in the pipeline file.";
+    return new BadSetting(table.name(), setting, problem + ". " + wayOn);
   }
 }

@@ -8,7 +8,10 @@ import java.util.stream.IntStream;
 
 /** The text of every statement that Millrace sends to PostgreSQL. Every name is quoted here. */
 public final class PostgresSql {
-  /** The key is the replica identity's index, or with FULL the primary key. */
+  /**
+   * The key is the replica identity's index, or with FULL the primary key. A partition does not
+   * inherit a replica identity. From version 18, FULL takes in generated columns too.
+   */
   static final String TABLES =
       """
       select w.n, c.oid::int4, c.relkind = 'p',
@@ -19,17 +22,21 @@ public final class PostgresSql {
                            where k.n <= i.indnkeyatts order by k.n)
               from pg_index i
               where i.indrelid = c.oid and i.indisvalid and i.indimmediate and c.relreplident <> 'n'
+                and coalesce(leaves.keyed, true)
                 and case c.relreplident when 'i' then i.indisreplident else i.indisprimary end),
              concat_ws(' ', c.relfilenode,
                        (select r.oid from pg_publication_rel r join pg_publication p on p.oid = r.prpubid
                         where r.prrelid = c.oid and p.pubname = ?)),
-             coalesce(leaves.oids, '{}'), coalesce(leaves.files, '{}')
+             coalesce(leaves.oids, '{}'), coalesce(leaves.files, '{}'),
+             current_setting('server_version_num')::int >= 180000
+               and (c.relreplident = 'f' or coalesce(leaves.any_full, false))
       from unnest(?::text[], ?::text[]) with ordinality w (schema, name, n)
       join pg_namespace s on s.nspname = w.schema
       join pg_class c on c.relnamespace = s.oid and c.relname = w.name
       left join lateral (
         select array_agg(l.oid::int8 order by l.oid) oids, array_agg(l.relfilenode::int8 order by l.oid) files,
-               bool_and(l.relkind = 'r' and l.relpersistence = 'p') logged
+               bool_and(l.relkind = 'r' and l.relpersistence = 'p') logged, bool_or(l.relreplident = 'f') any_full,
+               bool_and(l.relreplident = 'f' or l.relreplident = case c.relreplident when 'i' then 'i' else 'd' end::"char") keyed
         from pg_partition_tree(c.oid) t join pg_class l on l.oid = t.relid
         where c.relkind = 'p' and t.isleaf) leaves on true
       """;

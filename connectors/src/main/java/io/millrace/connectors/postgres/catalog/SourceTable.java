@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param files changes when rows may change with nothing in the WAL: on a rewrite, and when the
  *     table leaves a publication and returns
  * @param partitions its leaves, in the order of their oids, which is that of their creation
+ * @param identifiedByAll whether PostgreSQL counts every column, generated ones too, as naming a row
  */
 public record SourceTable(
     TableName name,
@@ -20,7 +21,7 @@ public record SourceTable(
     List<SourceColumn> columns,
     List<String> key,
     String files,
-    List<Partition> partitions) {
+    List<Partition> partitions, boolean identifiedByAll) {
 
   /** What sort of relation a name stands for. */
   public enum Kind {
@@ -41,11 +42,11 @@ public record SourceTable(
       List<SourceColumn> columns,
       List<String> key,
       String files) {
-    this(name, oid, kind, columns, key, files, List.of());
+    this(name, oid, kind, columns, key, files, List.of(), false);
   }
 
   SourceTable with(List<SourceColumn> all) {
-    return new SourceTable(name, oid, kind, all, key, files, partitions);
+    return new SourceTable(name, oid, kind, all, key, files, partitions, identifiedByAll);
   }
 
   public List<String> columnNames() {
@@ -61,10 +62,17 @@ public record SourceTable(
     }
     if (key.isEmpty()) {
       return Optional.of(
-          "%s has no key by which the WAL names its rows. Add a primary key that is not deferrable, or with a unique index on NOT NULL columns run: ALTER TABLE %s REPLICA IDENTITY USING INDEX <index>;"
+          "%s has no key by which the WAL names its rows. Add a primary key that is not deferrable, or with a unique index on NOT NULL columns run, for it and any partition: ALTER TABLE %s REPLICA IDENTITY USING INDEX <index>;"
               .formatted(name, PostgresSql.quote(name)));
     }
-    return Optional.empty();
+    // PostgreSQL does not send such a column, and once it is published refuses the table's updates.
+    return columns.stream()
+        .filter(column -> column.generated() && (identifiedByAll || key.contains(column.name())))
+        .findFirst()
+        .map(
+            column ->
+                "the generated column \"%s\" is part of the replica identity of %s, and the WAL would not hold it. Give the table an identity without it: REPLICA IDENTITY DEFAULT in place of FULL, or USING INDEX."
+                    .formatted(column.name(), name));
   }
 
   /** Words the mistake of naming a column that it does not have. */
