@@ -69,7 +69,7 @@ public record Preflight(
       check.checkServer();
       Selection.Resolved resolved = pipeline.selection().resolve(postgres);
       if (!resolved.unfit().isEmpty()) {
-        throw resolved.unfit().get(0);
+        throw resolved.unfit().values().iterator().next();
       }
       List<Feed> feeds = resolved.feeds();
       List<SourceTable> sources = Plan.describe(postgres, feeds, Slot.nameFor(pipeline.name()));

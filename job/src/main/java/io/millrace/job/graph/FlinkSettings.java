@@ -37,9 +37,11 @@ public final class FlinkSettings {
     settings.require(CheckpointingOptions.MAX_CONCURRENT_CHECKPOINTS, 1);
     if (!given.get(PipelineOptions.PARALLELISM_OVERRIDES).isEmpty()) {
       throw new Refusal(
-          "Millrace routes rows by one parallelism for all its operators. Remove " + PipelineOptions.PARALLELISM_OVERRIDES.key() + ", and turn off any autoscaler.");
+          "Millrace routes rows by one parallelism for all its operators. Remove "
+              + PipelineOptions.PARALLELISM_OVERRIDES.key()
+              + ", and turn off any autoscaler.");
     }
-settings.needed.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, pipeline.checkpointInterval());
+    settings.needed.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, pipeline.checkpointInterval());
     settings.needed.set(PipelineOptions.GENERIC_TYPES, false);
     settings.preferDefaults(pipeline);
     return settings.needed;

@@ -1,13 +1,14 @@
 package io.millrace.sandbox.job;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.millrace.sandbox.servers.PostgresDatabase;
-import io.millrace.job.check.Preflight;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.job.check.Preflight;
+import io.millrace.sandbox.servers.PostgresDatabase;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tables whose own updates PostgreSQL would refuse, were they published. */
 class IdentityTest {
@@ -30,7 +31,8 @@ class IdentityTest {
   }
 
   @Test
-  void aGeneratedColumnHasItsValueAndAChangedKeyStopsTheJobUntilTheTableIsDropped() throws Exception {
+  void aGeneratedColumnHasItsValueAndAChangedKeyStopsTheJobUntilTheTableIsDropped()
+      throws Exception {
     try (TestPipeline pipeline = new TestPipeline("identity")) {
       PostgresDatabase postgres = pipeline.postgres();
       postgres.execute(
@@ -39,19 +41,26 @@ class IdentityTest {
       pipeline.define("tables:\n  t: {postgres: public.t}\n");
       pipeline.start(2);
       pipeline.awaitCaughtUp();
-      postgres.execute("insert into t values (3, 3); update t set a = 5, id = 4 where id = 1; delete from t where id = 2");
+      postgres.execute(
+          "insert into t values (3, 3); update t set a = 5, id = 4 where id = 1; delete from t where id = 2");
       pipeline.awaitCaughtUp();
       List<List<String>> before = postgres.rows("table t");
-      Contents.assertSame("t", pipeline.clickHouse().rows("select id, a, twice from t final"), before);
+      Contents.assertSame(
+          "t", pipeline.clickHouse().rows("select id, a, twice from t final"), before);
 
-      postgres.execute("alter table t add primary key (id, a), replica identity default; drop index i; insert into t values (3, 4)");
+      postgres.execute(
+          "alter table t add primary key (id, a), replica identity default; drop index i; insert into t values (3, 4)");
       assertThat(pipeline.awaitFailure()).hasStackTraceContaining("drop it in ClickHouse");
-      Contents.assertSame("t", pipeline.clickHouse().rows("select id, a, twice from t final"), before);
+      Contents.assertSame(
+          "t", pipeline.clickHouse().rows("select id, a, twice from t final"), before);
 
       pipeline.clickHouse().execute("drop table t sync");
       pipeline.start(2);
       pipeline.awaitCaughtUp();
-      Contents.assertSame("t", pipeline.clickHouse().rows("select id, a, twice from t final"), postgres.rows("table t"));
+      Contents.assertSame(
+          "t",
+          pipeline.clickHouse().rows("select id, a, twice from t final"),
+          postgres.rows("table t"));
     }
   }
 }

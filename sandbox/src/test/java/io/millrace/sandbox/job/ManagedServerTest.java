@@ -1,19 +1,21 @@
 package io.millrace.sandbox.job;
 
-import java.util.Base64;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.millrace.sandbox.servers.PostgresDatabase;
-import io.millrace.job.check.Preflight;
-import io.millrace.sandbox.SharedSandbox;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.job.check.Preflight;
+import io.millrace.sandbox.SharedSandbox;
+import io.millrace.sandbox.servers.PostgresDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
-/** A server as a cloud's is: TLS only, a user with few rights, and a publication that its owner made. */
+/**
+ * A server as a cloud's is: TLS only, a user with few rights, and a publication that its owner
+ * made.
+ */
 class ManagedServerTest {
   private static final String STORE_PASSWORD = "only-for-tests";
 
@@ -23,27 +25,40 @@ class ManagedServerTest {
       PostgresDatabase owner = pipeline.postgres();
       String user = pipeline.name();
       Path certificate = turnOnTls(owner, pipeline.dir());
-      owner.execute("create table t (id int primary key, body text, host inet); insert into t select g, md5(g::text), '::1' from generate_series(1, 50000) g");
+      owner.execute(
+          "create table t (id int primary key, body text, host inet); insert into t select g, md5(g::text), '::1' from generate_series(1, 50000) g");
       owner.execute("create role " + user + " login password 'secret'");
       pipeline.define("tables:\n  t: {postgres: public.t}\n");
       String url = owner.url() + "?sslmode=verify-full&sslrootcert=" + certificate;
       Files.writeString(
           pipeline.file(),
-          Files.readString(pipeline.file()).replaceFirst("postgres: \\{url.*", "postgres: {url: '%s', user: %s, password: secret}".formatted(url, user)));
+          Files.readString(pipeline.file())
+              .replaceFirst(
+                  "postgres: \\{url.*",
+                  "postgres: {url: '%s', user: %s, password: secret}".formatted(url, user)));
 
       // Each refusal gives the statements that mend it.
       for (String lacking : List.of("REPLICATION", "GRANT SELECT", "create publication")) {
-        Throwable refusal = org.assertj.core.api.Assertions.catchThrowable(() -> Preflight.check(pipeline.read()));
+        Throwable refusal =
+            org.assertj.core.api.Assertions.catchThrowable(() -> Preflight.check(pipeline.read()));
         assertThat(refusal).hasMessageContaining(lacking);
         owner.execute(refusal.getMessage().replaceFirst("^.*?[Rr]un: (.*;).*$", "$1"));
       }
       pipeline.start(2);
       pipeline.awaitCaughtUp();
-      owner.execute("update t set body = 'changed' where id % 10 = 0; delete from t where id < 100");
+      owner.execute(
+          "update t set body = 'changed' where id % 10 = 0; delete from t where id < 100");
       pipeline.awaitCaughtUp();
 
-      Contents.assertSame("t", pipeline.clickHouse().rows("select id, body, host from t final"), owner.rows("table t"));
-      assertThat(owner.rows("select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where usename = '" + user + "'"))
+      Contents.assertSame(
+          "t",
+          pipeline.clickHouse().rows("select id, body, host from t final"),
+          owner.rows("table t"));
+      assertThat(
+              owner.rows(
+                  "select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where usename = '"
+                      + user
+                      + "'"))
           .containsExactly(List.of("t"));
     } finally {
       SharedSandbox.postgres().database().execute("alter system reset ssl");
@@ -57,14 +72,28 @@ class ManagedServerTest {
     Process keytool =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair", "-alias", "server", "-keyalg", "EC", "-dname", "CN=127.0.0.1", "-ext", "san=ip:127.0.0.1",
-                "-keystore", store.toString(), "-storepass", STORE_PASSWORD)
+                "-genkeypair",
+                "-alias",
+                "server",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=127.0.0.1",
+                "-ext",
+                "san=ip:127.0.0.1",
+                "-keystore",
+                store.toString(),
+                "-storepass",
+                STORE_PASSWORD)
             .start();
     assertThat(keytool.waitFor()).isZero();
     KeyStore keys = KeyStore.getInstance(store.toFile(), STORE_PASSWORD.toCharArray());
     String certificate = pem("CERTIFICATE", keys.getCertificate("server").getEncoded());
     put(server, "server.crt", certificate);
-    put(server, "server.key", pem("PRIVATE KEY", keys.getKey("server", STORE_PASSWORD.toCharArray()).getEncoded()));
+    put(
+        server,
+        "server.key",
+        pem("PRIVATE KEY", keys.getKey("server", STORE_PASSWORD.toCharArray()).getEncoded()));
     server.execute("alter system set ssl = on");
     server.execute("select pg_reload_conf()");
     while (!server.value("show ssl").equals("on")) {
@@ -75,10 +104,13 @@ class ManagedServerTest {
 
   /** The server writes the file itself, as it may run as another user. */
   private static void put(PostgresDatabase server, String file, String text) {
-    server.execute("copy (select string_to_table('%s', chr(10))) to program 'umask 077; cat > %s'".formatted(text, file));
+    server.execute(
+        "copy (select string_to_table('%s', chr(10))) to program 'umask 077; cat > %s'"
+            .formatted(text, file));
   }
 
   private static String pem(String kind, byte[] content) {
-    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted(kind, Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content));
+    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+        .formatted(kind, Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content));
   }
 }

@@ -131,7 +131,7 @@ class RefusalsTest {
         "create table notes (id Int32, words %s, _version UInt64, _deleted UInt8) engine %s order by %s"
             .formatted(type, engine, key));
 
-    assertThat(refusal(BAD_FILE)).contains("\"notes\"", difference, "another name");
+    assertThat(refusal(BAD_FILE)).contains("\"notes\"", difference, "drop it in ClickHouse");
   }
 
   private void edit(String text, String replacement) throws IOException {

@@ -1,18 +1,18 @@
 package io.millrace.sandbox.job;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.job.cli.Waiter;
 import io.millrace.sandbox.servers.ChildProcess;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.millrace.sandbox.servers.PostgresDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import io.millrace.job.cli.Waiter;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Sizes that take minutes. The job has a heap of 1 GB, except for the one large value. */
@@ -27,7 +27,8 @@ class ScaleTest {
 
   /** A job that ran out of memory could still catch up, by restarting. */
   private static void assertNeverFailed(TestPipeline pipeline) throws IOException {
-    assertThat(Files.readString(pipeline.stateDir().resolve("flink.log"))).doesNotContain("OutOfMemoryError", "to FAILED");
+    assertThat(Files.readString(pipeline.stateDir().resolve("flink.log")))
+        .doesNotContain("OutOfMemoryError", "to FAILED");
   }
 
   @Test
@@ -38,11 +39,17 @@ class ScaleTest {
       pipeline.define("tables:\n  t: {postgres: public.t}\n");
       try (ChildProcess unused = Command.startJob(pipeline, 2)) {
         catchUp(pipeline);
-        postgres.execute("insert into t select g, g % 1000 from generate_series(1, " + TEN_MILLION + ") g");
+        postgres.execute(
+            "insert into t select g, g % 1000 from generate_series(1, " + TEN_MILLION + ") g");
         catchUp(pipeline);
       }
-      assertThat(pipeline.clickHouse().rows("select count(), sum(n) from t final")).containsExactly(List.of("10000000", "4995000000"));
-      assertThat(pipeline.clickHouse().number("select sequence from _millrace_commits final where table = 't'")).isGreaterThan(20);
+      assertThat(pipeline.clickHouse().rows("select count(), sum(n) from t final"))
+          .containsExactly(List.of("10000000", "4995000000"));
+      assertThat(
+              pipeline
+                  .clickHouse()
+                  .number("select sequence from _millrace_commits final where table = 't'"))
+          .isGreaterThan(20);
       assertNeverFailed(pipeline);
     }
   }
@@ -54,12 +61,15 @@ class ScaleTest {
       ClickHouseDatabase clickHouse = pipeline.clickHouse();
       postgres.execute(
           IntStream.range(0, TABLES)
-              .mapToObj("create table t%1$d (id int primary key, note text); insert into t%1$d values (%1$d, 'x');"::formatted)
+              .mapToObj(
+                  "create table t%1$d (id int primary key, note text); insert into t%1$d values (%1$d, 'x');"
+                      ::formatted)
               .collect(joining()));
       pipeline.define("tables:\n  '*': {postgres: public.*}\n");
       try (ChildProcess unused = Command.startJob(pipeline, 2)) {
         catchUp(pipeline);
-        assertThat(clickHouse.rows("select count(), sum(id) from merge('^t[0-9]+$')")).containsExactly(List.of("500", "124750"));
+        assertThat(clickHouse.rows("select count(), sum(id) from merge('^t[0-9]+$')"))
+            .containsExactly(List.of("500", "124750"));
 
         String since = clickHouse.value("select now64(6)");
         postgres.execute("update t7 set note = 'y'");
@@ -79,8 +89,10 @@ class ScaleTest {
   void aValueOfAHundredMegabytesPassesALoadAndTheWal() throws Exception {
     try (TestPipeline pipeline = new TestPipeline("large")) {
       PostgresDatabase postgres = pipeline.postgres();
-      postgres.execute("create table t (id int primary key, n int, body text); alter table t alter body set storage external");
-      postgres.execute("insert into t select 1, 0, string_agg(md5(g::text), '') from generate_series(1, 3276800) g");
+      postgres.execute(
+          "create table t (id int primary key, n int, body text); alter table t alter body set storage external");
+      postgres.execute(
+          "insert into t select 1, 0, string_agg(md5(g::text), '') from generate_series(1, 3276800) g");
       pipeline.define("tables:\n  t: {postgres: public.t}\n");
       pipeline.start(2);
       pipeline.awaitCaughtUp();
@@ -90,7 +102,9 @@ class ScaleTest {
       pipeline.awaitCaughtUp();
       Contents.assertSame(
           "t",
-          pipeline.clickHouse().rows("select id, n, length(body), lower(hex(MD5(body))) from t final"),
+          pipeline
+              .clickHouse()
+              .rows("select id, n, length(body), lower(hex(MD5(body))) from t final"),
           postgres.rows("select id, n, length(body), md5(body) from t"));
     }
   }

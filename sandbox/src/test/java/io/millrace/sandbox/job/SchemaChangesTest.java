@@ -1,14 +1,15 @@
 package io.millrace.sandbox.job;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import io.millrace.sandbox.servers.PostgresDatabase;
-import io.millrace.job.resync.Resync;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.job.resync.Resync;
+import io.millrace.sandbox.servers.PostgresDatabase;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Migrations on the source, while the job runs and while it is stopped. */
 class SchemaChangesTest {
@@ -46,7 +47,9 @@ class SchemaChangesTest {
   }
 
   private long floor() {
-    return pipeline.clickHouse().number("select floor from _millrace_commits final where table = 't'");
+    return pipeline
+        .clickHouse()
+        .number("select floor from _millrace_commits final where table = 't'");
   }
 
   @Test
@@ -57,7 +60,8 @@ class SchemaChangesTest {
         "");
     long floor = floor();
 
-    change("alter table t add five int default 5, add unset text, add day date default '2001-02-03', add said text default 'it''s \\'");
+    change(
+        "alter table t add five int default 5, add unset text, add day date default '2001-02-03', add said text default 'it''s \\'");
     assertEqualIn("id, five, unset, day, said");
 
     change(
@@ -82,7 +86,9 @@ class SchemaChangesTest {
 
   @Test
   void whatTheCatalogCannotTellIsLoaded() throws Exception {
-    start("create table t (id int primary key, a int, b int); insert into t select g, g, -g from generate_series(1, 100) g", "");
+    start(
+        "create table t (id int primary key, a int, b int); insert into t select g, g, -g from generate_series(1, 100) g",
+        "");
 
     change("alter table t add volatile int default (random() * 1000)::int");
     assertEqualIn("id, volatile");
@@ -108,11 +114,15 @@ class SchemaChangesTest {
     long floor = floor();
 
     change("create table t1 partition of t for values from (100) to (200)");
-    change("insert into t values (100, 1)", "update t set id = 150 where id = 1", "alter table t add five int default 5");
+    change(
+        "insert into t values (100, 1)",
+        "update t set id = 150 where id = 1",
+        "alter table t add five int default 5");
     assertEqualIn("id, a, five");
     assertThat(floor()).isEqualTo(floor);
 
-    change("create table t2 (like t); insert into t2 values (200, 2, 6); alter table t attach partition t2 for values from (200) to (300)");
+    change(
+        "create table t2 (like t); insert into t2 values (200, 2, 6); alter table t attach partition t2 for values from (200) to (300)");
     assertEqualIn("id, a, five");
 
     change("drop table t0");
@@ -122,21 +132,36 @@ class SchemaChangesTest {
   @Test
   void aValueThatDoesNotFitGetsASubstituteAndADeadLetter() throws Exception {
     String rows = "(%d, '9999-12-31', '-infinity', 'NaN', '{{1,2},{3,NULL}}')";
-    start("create table t (id int primary key, d date, at timestamptz not null, n numeric(5, 2), list int[]); insert into t values " + rows.formatted(1), "");
+    start(
+        "create table t (id int primary key, d date, at timestamptz not null, n numeric(5, 2), list int[]); insert into t values "
+            + rows.formatted(1),
+        "");
     change("insert into t values " + rows.formatted(2));
 
     assertThat(pipeline.clickHouse().rows("select distinct d, at, n, list from t final"))
         .containsExactly(List.of("2299-12-31", "1900-01-01 00:00:00.000000", "NULL", "[]"));
     assertThat(pipeline.clickHouse().number("select count() from t final")).isEqualTo(2);
     for (String key : List.of("1", "2")) {
-      assertThat(pipeline.clickHouse().rows("select payload from _millrace_dead_letters where table = 't' and key = '" + key + "'"))
-          .containsExactlyInAnyOrder(List.of("9999-12-31T00:00:00Z"), List.of("-infinity"), List.of("NaN"), List.of("[[1, 2], [3, null]]"));
+      assertThat(
+              pipeline
+                  .clickHouse()
+                  .rows(
+                      "select payload from _millrace_dead_letters where table = 't' and key = '"
+                          + key
+                          + "'"))
+          .containsExactlyInAnyOrder(
+              List.of("9999-12-31T00:00:00Z"),
+              List.of("-infinity"),
+              List.of("NaN"),
+              List.of("[[1, 2], [3, null]]"));
     }
   }
 
   @Test
   void resyncMendsATableAndANewSlotMendsWhatWasMissed() throws Exception {
-    start("create table t (id int primary key, a int); insert into t select g, g from generate_series(1, 100) g", ", order-by: [a, id]");
+    start(
+        "create table t (id int primary key, a int); insert into t select g, g from generate_series(1, 100) g",
+        ", order-by: [a, id]");
     pipeline.clickHouse().execute("alter table t delete where id < 10 settings mutations_sync = 2");
     pipeline.clickHouse().execute("insert into t values (500, 500, 1, 0)");
     new Resync(pipeline.read()).table("t");
@@ -145,7 +170,8 @@ class SchemaChangesTest {
     assertThatThrownBy(new Resync(pipeline.read())::newSlot).hasMessageContaining("Stop the job");
 
     pipeline.stop();
-    postgres.execute("select pg_terminate_backend(active_pid, 60000) from pg_replication_slots where database = current_database()");
+    postgres.execute(
+        "select pg_terminate_backend(active_pid, 60000) from pg_replication_slots where database = current_database()");
     postgres.execute("select pg_drop_replication_slot('millrace_" + pipeline.name() + "')");
     postgres.execute("delete from t where id > 90; update t set a = -a where id < 20");
     pipeline.start(2);

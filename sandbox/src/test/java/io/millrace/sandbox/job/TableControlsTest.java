@@ -1,23 +1,24 @@
 package io.millrace.sandbox.job;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.millrace.job.pipeline.PipelineError;
-import io.millrace.sandbox.servers.PostgresDatabase;
-import io.millrace.job.check.Preflight;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.job.check.Preflight;
+import io.millrace.job.pipeline.PipelineError;
+import io.millrace.sandbox.servers.PostgresDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole schemas, masks, and what a user can add to a table's definition. */
 class TableControlsTest {
@@ -40,7 +41,10 @@ class TableControlsTest {
   /** The first text goes into the postgres section. */
   private void define(String postgresKeys, String tables) throws Exception {
     pipeline.define("tables:\n" + tables.indent(2));
-    Files.writeString(pipeline.file(), Files.readString(pipeline.file()).replace("postgres: {url", "postgres: {" + postgresKeys + "url"));
+    Files.writeString(
+        pipeline.file(),
+        Files.readString(pipeline.file())
+            .replace("postgres: {url", "postgres: {" + postgresKeys + "url"));
   }
 
   private void run() throws Exception {
@@ -57,17 +61,24 @@ class TableControlsTest {
     postgres.execute(
         "create table a (id int primary key); create table users (id int primary key, password text);"
             + "create table audit_log (line text); insert into a values (1); insert into users values (1, 'x')");
-    define("", "'pg_*': {postgres: public.*}\nmembers: {postgres: public.users, exclude: [password]}");
-    assertThatThrownBy(() -> Preflight.check(pipeline.read())).hasMessageContainingAll("pipeline.yaml:6", "public.audit_log has no key", "`except`");
+    define(
+        "", "'pg_*': {postgres: public.*}\nmembers: {postgres: public.users, exclude: [password]}");
+    assertThatThrownBy(() -> Preflight.check(pipeline.read()))
+        .hasMessageContainingAll("pipeline.yaml:6", "public.audit_log has no key", "`except`");
 
-    define("", "'pg_*': {postgres: public.*, except: [audit_*]}\nmembers: {postgres: public.users, exclude: [password]}");
+    define(
+        "",
+        "'pg_*': {postgres: public.*, except: [audit_*]}\nmembers: {postgres: public.users, exclude: [password]}");
     run();
-    postgres.execute("create table \"New one\" (id int primary key); insert into \"New one\" values (7); create table keyless (x int); insert into keyless values (1)");
+    postgres.execute(
+        "create table \"New one\" (id int primary key); insert into \"New one\" values (7); create table keyless (x int); insert into keyless values (1)");
     pipeline.awaitCaughtUp();
     postgres.execute("drop table a; insert into \"New one\" values (8); update keyless set x = 2");
     pipeline.awaitCaughtUp();
 
-    assertThat(column("select name from system.tables where database = currentDatabase() and name not like '_millrace%'"))
+    assertThat(
+            column(
+                "select name from system.tables where database = currentDatabase() and name not like '_millrace%'"))
         .containsExactlyInAnyOrder("pg_a", "pg_New one", "members");
     assertThat(column("select id from `pg_New one` final")).containsExactlyInAnyOrder("7", "8");
     assertThat(column("select id from pg_a final")).containsExactly("1");
@@ -82,7 +93,8 @@ class TableControlsTest {
         "mask-key: " + MASK_KEY + ", ",
         "t: {postgres: public.t, exclude: [note], mask: {email: hash, pin: hash, phone: null}, order-by: [email, id], columns: {n: {type: Int8, expr: int(note)}}}");
     run();
-    postgres.execute("insert into t values (3, 'hidden@example.org', 'hidden-phone', 4711, 'hidden-note')");
+    postgres.execute(
+        "insert into t values (3, 'hidden@example.org', 'hidden-phone', 4711, 'hidden-note')");
     pipeline.awaitCaughtUp();
     pipeline.stop();
 
@@ -91,7 +103,9 @@ class TableControlsTest {
             List.of("1", hmac("hidden@example.org"), "NULL", hmac("4711")),
             List.of("2", "NULL", "NULL", "NULL"),
             List.of("3", hmac("hidden@example.org"), "NULL", hmac("4711")));
-    assertThat(column("select concat(reason, payload) from _millrace_dead_letters")).hasSize(3).noneMatch(text -> text.contains("hidden-note"));
+    assertThat(column("select concat(reason, payload) from _millrace_dead_letters"))
+        .hasSize(3)
+        .noneMatch(text -> text.contains("hidden-note"));
     StringBuilder state = new StringBuilder();
     try (Stream<Path> files = Files.walk(pipeline.stateDir())) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -119,6 +133,7 @@ class TableControlsTest {
         "columns: {note: {codec: Nonsense}} | Nonsense",
         "indexes: {i: missing TYPE minmax} | missing",
         "settings: {no_such_setting: 1} | no_such_setting",
+        "columns: {a.b: {type: Array(Int8), expr: '[1]'}, a.c: {type: Array(Int8), expr: '[1]'}} | one length",
         "partition-by: now() | refuses its definition",
         "retention: {column: note, keep: 1d} | not Nullable",
         "retention: {column: at, keep: 1d} | Add at to order-by"
@@ -126,7 +141,9 @@ class TableControlsTest {
   void aWrongControlIsRefusedBeforeAnythingIsMade(String setting, String said) throws Exception {
     postgres.execute("create table t (id int primary key, at timestamptz not null, note text)");
     define("", "t: {postgres: public.t, " + setting + "}");
-    assertThatThrownBy(() -> Preflight.check(pipeline.read())).isInstanceOf(PipelineError.class).hasMessageContaining(said);
+    assertThatThrownBy(() -> Preflight.check(pipeline.read()))
+        .isInstanceOf(PipelineError.class)
+        .hasMessageContaining(said);
   }
 
   @Test
@@ -142,15 +159,25 @@ class TableControlsTest {
     pipeline.awaitCaughtUp();
     pipeline.clickHouse().execute("optimize table t final");
     assertThat(pipeline.clickHouse().number("select count() from t final")).isEqualTo(9);
-    assertThat(pipeline.clickHouse().value("show create t")).contains("CODEC(ZSTD(3))", "INDEX i note TYPE set(10)", "index_granularity = 512", "fsync_after_insert = 1");
+    assertThat(pipeline.clickHouse().value("show create t"))
+        .contains(
+            "CODEC(ZSTD(3))",
+            "INDEX i note TYPE set(10)",
+            "index_granularity = 512",
+            "fsync_after_insert = 1");
     pipeline.stop();
 
     define("", table.formatted("LZ4HC(5)", "j: id TYPE minmax", 1024, "", 20));
-    assertThatThrownBy(() -> Preflight.check(pipeline.read())).hasMessageContaining("index_granularity cannot change");
-    define("", table.formatted("LZ4HC(5)", "j: id TYPE minmax", 512, ", max_suspicious_broken_parts: 7", 20));
+    assertThatThrownBy(() -> Preflight.check(pipeline.read()))
+        .hasMessageContaining("index_granularity cannot change");
+    define(
+        "",
+        table.formatted(
+            "LZ4HC(5)", "j: id TYPE minmax", 512, ", max_suspicious_broken_parts: 7", 20));
     run();
     pipeline.clickHouse().execute("optimize table t final");
     assertThat(pipeline.clickHouse().number("select count() from t final")).isEqualTo(19);
-    assertThat(pipeline.clickHouse().value("show create t")).contains("CODEC(LZ4HC(5))", "INDEX j id", "max_suspicious_broken_parts = 7");
+    assertThat(pipeline.clickHouse().value("show create t"))
+        .contains("CODEC(LZ4HC(5))", "INDEX j id", "max_suspicious_broken_parts = 7");
   }
 }

@@ -76,6 +76,24 @@ class TypesTest {
               "interval",
               () -> "%d months %d days %d us".formatted(whole(10), whole(10), whole(40))),
           text("int4range", () -> "(,%d]".formatted(whole(20)), "empty"),
+          text("int8multirange", () -> "{(,%d]}".formatted(whole(40)), "{}", "{[1,2),[5,9)}"),
+          text("numrange", () -> "[%s,)".formatted(number(20, 3))),
+          text("money", () -> number(15, 2)),
+          text("varbit", () -> Long.toBinaryString(whole(64)), ""),
+          text("timetz", () -> LocalTime.ofSecondOfDay(RANDOM.nextInt(86_400)) + "+05:30"),
+          text("cidr", () -> "10.%d.0.0/16".formatted(RANDOM.nextInt(256))),
+          text("macaddr", () -> "%012x".formatted(RANDOM.nextLong() >>> 16)),
+          text("point", () -> "(%d,%d)".formatted(whole(20), whole(20))),
+          text("polygon", () -> "((0,0),(%d,1),(2,%d))".formatted(whole(20), whole(20))),
+          text("tsvector", () -> "w%d:%d 'b c'".formatted(whole(20), 1 + RANDOM.nextInt(99)), ""),
+          text("jsonpath", () -> "$.a[%d] ? (@ > 1)".formatted(RANDOM.nextInt(99))),
+          text("pg_lsn", () -> "%X/%X".formatted(RANDOM.nextInt(), RANDOM.nextInt())),
+          text("name", () -> "n" + whole(40), ""),
+          text("citext", TypesTest::words),
+          text("ltree", () -> "top.n%d".formatted(RANDOM.nextInt(99))),
+          text("hstore", () -> "k=>%d, \"a b\"=>NULL".formatted(whole(20)), ""),
+          text("pair", () -> "(%d,\"a,b\")".formatted(whole(20))),
+          new Type("oid", "UInt32", PRINTED, () -> RANDOM.nextLong() >>> 32, "4294967295"),
           new Type(
               "bytea",
               "String",
@@ -197,6 +215,10 @@ class TypesTest {
             """
             create type mood as enum ('glad', 'so so', 'größer');
             create domain positive as int check (value > 0);
+            create type pair as (n int, t text);
+            create extension citext;
+            create extension hstore;
+            create extension ltree;
             """);
     StringBuilder yaml = new StringBuilder("tables:\n");
     for (Type type : TYPES) {
@@ -251,7 +273,7 @@ class TypesTest {
         pipeline
             .postgres()
             .rows(
-                "select id, n, case when x is not null then %s end from %s, unnest(many) with ordinality u (x, n)"
+                "select id, n, case when x is not null then %s end from %s, generate_subscripts(many, 1) n, lateral (select many[n]) u (x)"
                     .formatted(type.probe().postgres(), type.table())));
   }
 }

@@ -1,7 +1,5 @@
 package io.millrace.connectors.clickhouse.commit;
 
-import java.util.Set;
-
 import com.google.common.collect.Lists;
 import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
@@ -16,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -37,7 +36,7 @@ final class Steps {
 
   private final ClickHouse clickhouse;
   private final Set<String> found = ConcurrentHashMap.newKeySet();
-private final Map<String, Table> fitted = new ConcurrentHashMap<>();
+  private final Map<String, Table> fitted = new ConcurrentHashMap<>();
 
   Steps(ClickHouse clickhouse) {
     this.clickhouse = clickhouse;
@@ -75,7 +74,7 @@ private final Map<String, Table> fitted = new ConcurrentHashMap<>();
         || commit.floor() > commit.before().floor()
         || ClickHouseSql.isShared(table.name())
         || new Schema(clickhouse, table.definition()).exists()) {
-found.add(table.name());
+      found.add(table.name());
       return true;
     }
     if (commit.uncertain()

@@ -1,7 +1,5 @@
 package io.millrace.connectors.clickhouse.schema;
 
-import io.millrace.connectors.row.Mode;
-
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
 import io.millrace.connectors.clickhouse.server.Failure;
@@ -9,6 +7,7 @@ import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Element;
+import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.TableDefinition;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,7 +22,6 @@ import java.util.regex.Pattern;
 
 /** Finds what would make ClickHouse's table fit a definition, or why nothing would. */
 public final class Schema {
-  
 
   private static final List<String> FIXED_SETTINGS =
       List.of("index_granularity", "index_granularity_bytes", "enable_mixed_granularity_parts");

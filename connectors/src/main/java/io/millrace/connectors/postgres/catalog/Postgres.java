@@ -79,7 +79,9 @@ public final class Postgres implements AutoCloseable {
         key == null ? List.of() : List.of((String[]) key.getArray()),
         row.getString(6),
         IntStream.range(0, files.length)
-            .mapToObj(i -> new SourceTable.Partition(partitions[i], files[i])).toList(), row.getBoolean(9));
+            .mapToObj(i -> new SourceTable.Partition(partitions[i], files[i]))
+            .toList(),
+        row.getBoolean(9));
   }
 
   private SourceColumn column(ResultSet row) throws SQLException {

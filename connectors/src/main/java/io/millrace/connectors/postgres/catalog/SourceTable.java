@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param files changes when rows may change with nothing in the WAL: on a rewrite, and when the
  *     table leaves a publication and returns
  * @param partitions its leaves, in the order of their oids, which is that of their creation
- * @param identifiedByAll whether PostgreSQL counts every column, generated ones too, as naming a row
+ * @param identifiedByAll whether PostgreSQL counts every column, generated ones too, as naming a
+ *     row
  */
 public record SourceTable(
     TableName name,
@@ -21,7 +22,8 @@ public record SourceTable(
     List<SourceColumn> columns,
     List<String> key,
     String files,
-    List<Partition> partitions, boolean identifiedByAll) {
+    List<Partition> partitions,
+    boolean identifiedByAll) {
 
   /** What sort of relation a name stands for. */
   public enum Kind {

@@ -8,6 +8,7 @@ import io.millrace.connectors.row.Mode;
 import java.io.Serializable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public record Selection(
    * @param feeds the named ones, and then one for each table that is matched and can be read
    * @param unfit for each other table that is matched, why it cannot be
    */
-  public record Resolved(List<Feed> feeds, List<BadSetting> unfit) {}
+  public record Resolved(List<Feed> feeds, Map<TableName, BadSetting> unfit) {}
 
   /** The feeds of one source table. */
   public List<Feed> feedsOf(TableName source) {
@@ -73,7 +74,7 @@ public record Selection(
 
   public Resolved resolve(Postgres postgres) throws SQLException {
     if (wildcards.isEmpty()) {
-      return new Resolved(feeds, List.of());
+      return new Resolved(feeds, Map.of());
     }
     List<TableName> names =
         postgres.tableNames().stream()
@@ -89,7 +90,7 @@ public record Selection(
             .toList();
     Map<TableName, SourceTable> tables = postgres.describe(names, "");
     List<Feed> all = new ArrayList<>(feeds);
-    List<BadSetting> unfit = new ArrayList<>();
+    Map<TableName, BadSetting> unfit = new LinkedHashMap<>();
     for (TableName name : names) {
       SourceTable table = tables.get(name);
       Optional<Feed> feed =
@@ -105,7 +106,8 @@ public record Selection(
                 .findFirst()
                 .orElseThrow()
                 .name();
-        unfit.add(
+        unfit.put(
+            name,
             new BadSetting(
                 wildcard, "postgres", flaw.get() + " To leave it out, list it under `except`."));
       } else if (table != null) {

@@ -46,7 +46,7 @@ final class Plans {
   private final String pipeline;
   private final String publication;
   private final Selection selection;
-  private final Set<String> warned = new HashSet<>();
+  private final Set<TableName> warned = new HashSet<>();
   private final Map<String, Shape> shapes;
   private final Set<String> current;
   private final Map<TableName, Plan> plans = new LinkedHashMap<>();
@@ -65,9 +65,13 @@ final class Plans {
   /** Compares every table with the catalog, and tells whether any differs. */
   boolean compareAll() throws SQLException {
     Selection.Resolved resolved = selection.resolve(postgres);
-    for (BadSetting unfit : resolved.unfit()) {
-      if (warned.add(unfit.getMessage())) {
-        LOG.warn("Not copied: {}", unfit.problem());
+    for (Map.Entry<TableName, BadSetting> unfit : resolved.unfit().entrySet()) {
+      if (plans.containsKey(unfit.getKey())) {
+        // It has a copy, which would drift.
+        throw unfit.getValue();
+      }
+      if (warned.add(unfit.getKey())) {
+        LOG.warn("Not copied: {}", unfit.getValue().problem());
       }
     }
     // A table that a wildcard matched may be dropped. Its copy stays as it is.

@@ -59,6 +59,22 @@ class BatchesTest {
     batches = new Batches("p");
   }
 
+  @Test
+  void onlyWaitingBatchesWithMovesCountAsABacklogOfMoves() {
+    for (int epoch = 1; epoch <= 5; epoch++) {
+      batches.add(
+          epoch % 2 == 0
+              ? block(MIRROR, epoch)
+              : new Element.Moves(
+                  "mirror", "ids", epoch, List.of(new Element.Move(1, "1/", "2/"))));
+      batches.seal(epoch);
+    }
+    assertThat(batches.mostWithMoves()).isEqualTo(3);
+    batches.release(3);
+    batches.settle(batches.take("mirror", ledger).orElseThrow().after(0));
+    assertThat(batches.mostWithMoves()).isEqualTo(1);
+  }
+
   private void restore(List<TableLog.Snapshot> checkpoint) throws IOException {
     DataOutputSerializer out = new DataOutputSerializer(64);
     TableLogs.write(checkpoint, out);
