@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
       DeadLettersCommand.class,
       ResyncCommand.class,
       RunCommand.class,
+      VerifyCommand.class,
       WaitCommand.class
     })
 public final class Millrace {

@@ -24,9 +24,7 @@ public final class MillraceProcess implements AutoCloseable {
   public MillraceProcess(Path pipeline, Map<String, String> env, Path stateDir, Path log) {
     this.pipeline = pipeline;
     this.env = Map.copyOf(env);
-    List<String> options = new ArrayList<>(Jvm.forJob());
-    options.addAll(Jvm.fromUser());
-    job = start(options, log, "run", "--state-dir", stateDir.toString(), "--parallelism", "2");
+    job = start(log, "run", "--state-dir", stateDir.toString(), "--parallelism", "2");
   }
 
   public ChildProcess process() {
@@ -51,6 +49,13 @@ public final class MillraceProcess implements AutoCloseable {
     }
   }
 
+  /** Runs {@code millrace verify} beside the job, and fails unless all is equal. */
+  public void verify(Path log) {
+    try (ChildProcess verify = start(log, "verify")) {
+      verify.awaitSuccess();
+    }
+  }
+
   /** Stops the job with a savepoint. */
   public void stop() {
     job.stop(Signal.TERM);
@@ -62,7 +67,9 @@ public final class MillraceProcess implements AutoCloseable {
     job.close();
   }
 
-  private ChildProcess start(List<String> options, Path log, String name, String... flags) {
+  private ChildProcess start(Path log, String name, String... flags) {
+    List<String> options = new ArrayList<>(Jvm.forJob());
+    options.addAll(Jvm.fromUser());
     ProcessBuilder command = ChildProcess.java(options);
     command.command().addAll(List.of("io.millrace.sandbox.Main", name, pipeline.toString()));
     command.command().addAll(List.of(flags));

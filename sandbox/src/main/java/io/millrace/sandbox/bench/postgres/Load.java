@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** The first copy of a table that is at rest, with a project for every 200 events. */
 final class Load extends Throughput {
-  private static final int EVENTS_IN_A_PROJECT = 200;
+  static final int EVENTS_IN_A_PROJECT = 200;
 
   private final Layout layout;
   private final Map<Long, Source> sources;

@@ -54,6 +54,10 @@ final class MillraceCopy extends Replicator {
     requireNonNull(job).process().await(goal, Bench.PATIENCE, POLL, reached);
   }
 
+  void verify() {
+    requireNonNull(job).verify(bench.logs().resolve(target.name() + "-verify.log"));
+  }
+
   @Override
   void stop() {
     requireNonNull(job).stop();

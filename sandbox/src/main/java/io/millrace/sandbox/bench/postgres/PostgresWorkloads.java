@@ -22,6 +22,8 @@ public final class PostgresWorkloads {
     return List.of(
         new Load("load", Layout.MIRROR, 20_000_000, Map.of(STOCK, 6), loaded),
         new Load("load-paths", Layout.PATHS, 20_000_000, Map.of(STOCK, 6), loaded),
+        new Verify("verify", Layout.MIRROR, 20_000_000, loaded),
+        new Verify("verify-paths", Layout.PATHS, 20_000_000, loaded),
         new CatchUp("catch-up", ofThousands, 6_000_000, large),
         new CatchUp("catch-up-paths", ofThousands, 6_000_000, large),
         new CatchUp("catch-up-small", ofOnes, 2_500_000, Map.of(PEER, 65, STOCK, 25)),
