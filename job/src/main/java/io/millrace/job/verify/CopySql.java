@@ -30,16 +30,13 @@ final class CopySql {
     this.sql = sql;
   }
 
-  private static String quoted(String value, String mark) {
-    return mark + value.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark;
-  }
-
   static String columns(String database) {
-    return "SELECT table, name, type FROM system.columns WHERE database = " + quoted(database, "'");
+    return "SELECT table, name, type FROM system.columns WHERE database = "
+        + ClickHouseSql.text(database);
   }
 
   static String column(Field field) {
-    return "t." + quoted(field.name(), "`");
+    return "t." + ClickHouseSql.name(field.name());
   }
 
   private static String columns(List<Field> fields) {
@@ -112,6 +109,6 @@ final class CopySql {
 
   private static String values(String structure, String hex) {
     return "(SELECT * FROM format(RowBinary, %s, unhex('%s')))"
-        .formatted(quoted(structure, "'"), hex);
+        .formatted(ClickHouseSql.text(structure), hex);
   }
 }

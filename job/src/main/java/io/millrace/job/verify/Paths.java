@@ -3,6 +3,7 @@ package io.millrace.job.verify;
 import static io.millrace.connectors.postgres.catalog.PostgresSql.quote;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.job.hierarchy.Hierarchy;
 import java.util.function.UnaryOperator;
@@ -28,7 +29,9 @@ sealed interface Paths {
       String path = ancestors == null ? climb() : join(prefix("n"), "n." + quote(ancestors));
       return "select n.%s as id, %s as path from %s n"
           .formatted(
-              id(), form.apply("coalesce(" + path + ", " + NOWHERE + ")"), SourceSql.rowsOf(table));
+              id(),
+              form.apply("coalesce(" + path + ", " + NOWHERE + ")"),
+              PostgresSql.rowsOf(table));
     }
 
     /** Gives no row, and so NULL, unless the climb ends at a root. */
@@ -45,7 +48,7 @@ sealed interface Paths {
               id(),
               prefix("n"),
               prefix("p"),
-              SourceSql.rowsOf(table),
+              PostgresSql.rowsOf(table),
               join("prefix", "ids"));
     }
 
@@ -65,7 +68,7 @@ sealed interface Paths {
     public String query(UnaryOperator<String> form) {
       return "select l.%s as id, coalesce(n.path, %s) as path from %s l left join (%s) n on n.id = l.%s"
           .formatted(
-              id(), form.apply(NOWHERE), SourceSql.rowsOf(table), nodes.query(form), quote(node));
+              id(), form.apply(NOWHERE), PostgresSql.rowsOf(table), nodes.query(form), quote(node));
     }
   }
 }

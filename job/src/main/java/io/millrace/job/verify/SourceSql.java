@@ -4,8 +4,8 @@ import static io.millrace.connectors.postgres.catalog.PostgresSql.quote;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import io.millrace.connectors.postgres.catalog.PostgresSql;
 import io.millrace.connectors.postgres.catalog.SourceColumn;
-import io.millrace.connectors.postgres.catalog.SourceTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,10 +24,6 @@ final class SourceSql {
   private static final int FEWEST_BLOCKS_IN_A_RANGE = 1000;
 
   private SourceSql() {}
-
-  static String rowsOf(SourceTable table) {
-    return (table.kind() == SourceTable.Kind.PARTITIONED ? "" : "only ") + quote(table.name());
-  }
 
   static String column(SourceColumn column) {
     return "t." + quote(column.name());
@@ -54,7 +50,7 @@ final class SourceSql {
   }
 
   private static String from(Subject subject, UnaryOperator<String> form) {
-    StringBuilder from = new StringBuilder(rowsOf(subject.source()) + " t");
+    StringBuilder from = new StringBuilder(PostgresSql.rowsOf(subject.source()) + " t");
     List<Field.Owner> owners = subject.path().map(Field.Located::owners).orElse(List.of());
     for (int i = 0; i < owners.size(); i++) {
       Field.Owner owner = owners.get(i);

@@ -37,11 +37,11 @@ public final class ClickHouseSql {
     this.database = database;
   }
 
-  static String name(String name) {
+  public static String name(String name) {
     return quoted(name, '`');
   }
 
-  static String text(String value) {
+  public static String text(String value) {
     return quoted(value, '\'');
   }
 

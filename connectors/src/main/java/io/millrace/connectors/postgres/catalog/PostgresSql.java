@@ -151,7 +151,7 @@ public final class PostgresSql {
   }
 
   /** A partitioned table stands for its partitions. Any other stands without its heirs. */
-  private static String rowsOf(SourceTable table) {
+  public static String rowsOf(SourceTable table) {
     return (table.kind() == SourceTable.Kind.PARTITIONED ? "" : "only ") + quote(table.name());
   }
 

@@ -27,7 +27,10 @@ public record Masks(Map<String, Kind> columns, Secret key) implements Serializab
   public enum Kind {
     /** NULL. The column is never read. */
     NULL,
-    /** The HMAC-SHA256 of PostgreSQL's text of the value, in hexadecimal. NULL stays NULL. */
+    /**
+     * The HMAC-SHA256 of PostgreSQL's text of the value (of a bytea, its bytes), in hexadecimal.
+     * NULL stays NULL.
+     */
     HASH
   }
 
