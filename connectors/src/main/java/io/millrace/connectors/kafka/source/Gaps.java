@@ -36,7 +36,7 @@ final class Gaps {
           if (offset >= beginning) {
             throw new Refusal(
                 ("table \"%s\" has read %s up to offset %d, and the partition now ends before that. The topic was created again, or lost records."
-                        + " Fill a table of another name from it, or start over with `millrace rewind PIPELINE --to start`.")
+                        + " Give the table another name in the pipeline file, and it is filled from the topic.")
                     .formatted(table, name, offset));
           }
           String gap = "%s offsets %d to %d".formatted(name, offset, beginning - 1);
