@@ -87,7 +87,7 @@
                     <filter>
                       <artifact>*:*</artifact>
                       <excludes>
-                        <exclude>log4j2.properties</exclude>
+                        <exclude>log4j*.properties</exclude>
                         <exclude>**/module-info.class</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
                         <exclude>META-INF/DEPENDENCIES</exclude>
