@@ -133,9 +133,12 @@ final class SourceRun implements AutoCloseable {
   }
 
   String stop(Path savepoints) throws Exception {
-    return job.stopWithSavepoint(
-            false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
-        .get();
+    String savepoint =
+        job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
+            .get();
+    // The cluster shuts down as the job ends, after which close() could not cancel it.
+    result.handle((unused, thrown) -> thrown).join();
+    return savepoint;
   }
 
   /** The message of the refusal that ends the job. */
