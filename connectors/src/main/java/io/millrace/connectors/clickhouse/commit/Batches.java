@@ -125,7 +125,7 @@ public final class Batches {
               .formatted(row.table()));
     }
     return new Refusal(
-        "The table \"%s\" in ClickHouse holds a batch of the pipeline \"%s\" that this job's state does not know. The job was started from an older savepoint or with none, or another job has the same name. Start it from its newest checkpoint or savepoint, or stop the other job. Millrace cannot rewind a pipeline: to begin again, use a new ClickHouse database."
+        "The table \"%s\" in ClickHouse holds a batch of the pipeline \"%s\" that this job's state does not know. The job was started from an older savepoint or with none, or another job has the same name. Start it from its newest checkpoint or savepoint, or stop the other job. To go back on purpose, run `millrace rewind` first."
             .formatted(row.table(), pipeline));
   }
 
