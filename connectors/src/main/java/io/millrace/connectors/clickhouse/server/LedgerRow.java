@@ -27,6 +27,9 @@ public record LedgerRow(
   /** Stands for the batch of a table that has had none. */
   public static final UUID NO_BATCH = new UUID(0, 0);
 
+  /** The position that counts the owners whose rows were moved. */
+  public static final String MOVES = "moves";
+
   public static LedgerRow none(String pipeline, String table) {
     return new LedgerRow(pipeline, table, 0, NO_BATCH, 0, 0, 0, Map.of(), 0);
   }
