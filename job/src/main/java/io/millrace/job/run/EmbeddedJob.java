@@ -17,31 +17,24 @@ import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.HeartbeatManagerOptions;
-import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline, running on a Flink cluster in this JVM that listens on loopback alone. */
 public final class EmbeddedJob {
-  private static final String LOOPBACK = "127.0.0.1";
 
   private static final Duration RETRY = Duration.ofMillis(200);
 
   private final StateDir state;
-  private final int parallelism;
+
   private final Configuration configuration;
   private final MiniCluster cluster;
   private final JobID id = new JobID();
@@ -50,40 +43,12 @@ public final class EmbeddedJob {
   /** Starts the cluster, with no job yet. */
   public EmbeddedJob(StateDir state, int parallelism) throws Exception {
     this.state = state;
-    this.parallelism = parallelism;
-    this.configuration = configure();
-    this.cluster =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(configuration)
-                .setCommonBindAddress(LOOPBACK)
-                .setNumTaskManagers(1)
-                .setNumSlotsPerTaskManager(parallelism)
-                .build());
-    cluster.start();
-  }
 
-  private Configuration configure() {
-    Configuration settings = new Configuration();
-    settings.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
-    settings.set(CoreOptions.TMP_DIRS, state.scratch().toString());
-    settings.set(WebOptions.TMP_DIR, state.scratch().toString());
-    settings.set(WebOptions.SUBMIT_ENABLE, false);
-    settings.set(RestOptions.BIND_ADDRESS, LOOPBACK);
-    settings.set(RestOptions.BIND_PORT, "0");
-    settings.set(JobManagerOptions.BIND_HOST, LOOPBACK);
-    settings.set(TaskManagerOptions.BIND_HOST, LOOPBACK);
-    settings.set(
-        TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(256L * parallelism));
-    // Every subtask has a channel to every subtask of the next stage.
-    MemorySize network =
-        MemorySize.ofMebiBytes(48 + 4L * parallelism + (long) parallelism * parallelism);
-    settings.set(TaskManagerOptions.NETWORK_MEMORY_MIN, network);
-    settings.set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
-    // Within one JVM, a missed heartbeat means a pause and never a loss.
-    settings.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(1));
-    settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, flinkPath(state.checkpoints()));
-    return settings;
+    this.configuration =
+        LocalCluster.settings(parallelism, state.scratch())
+            .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(256L * parallelism))
+            .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, flinkPath(state.checkpoints()));
+    this.cluster = LocalCluster.start(configuration);
   }
 
   private static String flinkPath(Path path) {

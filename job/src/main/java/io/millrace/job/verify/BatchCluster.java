@@ -1,9 +1,9 @@
 package io.millrace.job.verify;
 
+import io.millrace.job.run.LocalCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,19 +11,14 @@ import org.apache.flink.api.common.BatchShuffleMode;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.streaming.api.windowing.assigners.GlobalWindows;
@@ -42,39 +37,17 @@ final class BatchCluster implements AutoCloseable {
   /** Also the most connections to each server. */
   static final int PARALLELISM = Math.min(4, Runtime.getRuntime().availableProcessors());
 
-  private static final String LOOPBACK = "127.0.0.1";
-
   private final Path scratch = Files.createTempDirectory("millrace-verify");
   private final Configuration settings = configure(scratch);
   private final MiniCluster cluster;
 
   BatchCluster() throws Exception {
-    cluster =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(settings)
-                .setCommonBindAddress(LOOPBACK)
-                .setNumTaskManagers(1)
-                .setNumSlotsPerTaskManager(PARALLELISM)
-                .build());
-    cluster.start();
+    cluster = LocalCluster.start(settings);
   }
 
   private static Configuration configure(Path scratch) {
-    MemorySize network = MemorySize.ofMebiBytes(32);
-    return new Configuration()
-        .set(CoreOptions.DEFAULT_PARALLELISM, PARALLELISM)
-        .set(CoreOptions.TMP_DIRS, scratch.toString())
-        .set(WebOptions.TMP_DIR, scratch.toString())
-        .set(WebOptions.SUBMIT_ENABLE, false)
-        .set(RestOptions.BIND_ADDRESS, LOOPBACK)
-        .set(RestOptions.BIND_PORT, "0")
-        .set(JobManagerOptions.BIND_HOST, LOOPBACK)
-        .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+    return LocalCluster.settings(PARALLELISM, scratch)
         .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(32L * PARALLELISM))
-        .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
-        .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network)
-        .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(1))
         .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
         // Both servers are read at once, so that their answers are close in time.
         .set(ExecutionOptions.BATCH_SHUFFLE_MODE, BatchShuffleMode.ALL_EXCHANGES_PIPELINED)

@@ -1,6 +1,5 @@
 package io.millrace.job.verify;
 
-import com.clickhouse.jdbc.ConnectionImpl;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.postgres.catalog.Postgres;
@@ -12,7 +11,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Properties;
 import org.apache.flink.util.ExceptionUtils;
 import org.postgresql.util.PSQLException;
 
@@ -33,17 +31,7 @@ record Servers(PostgresServer postgres, ClickHouseServer clickhouse) {
   }
 
   Connection openClickHouse() throws SQLException {
-    Properties properties = new Properties();
-    properties.setProperty("user", clickhouse.user());
-    properties.setProperty("password", clickhouse.password().reveal());
-    properties.setProperty("client_name", "Millrace");
-    properties.setProperty("connection_timeout", "10000");
-    properties.setProperty("socket_timeout", Long.toString(LONGEST_ANSWER.toMillis()));
-    properties.setProperty("socket_keepalive", "true");
-    properties.setProperty("compress", "false");
-    CopySql.SETTINGS.forEach(
-        (name, value) -> properties.setProperty("clickhouse_setting_" + name, value));
-    return new ConnectionImpl("jdbc:clickhouse:" + clickhouse.url(), properties);
+    return clickhouse.open(LONGEST_ANSWER, CopySql.SETTINGS);
   }
 
   /** Empty unless one of the servers is the cause. */

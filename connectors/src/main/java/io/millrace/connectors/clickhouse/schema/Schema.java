@@ -173,8 +173,11 @@ public final class Schema {
   private void compareKeys(Existing existing) throws SQLException {
     String engine =
         existing.engine().replaceFirst(" (PARTITION BY|PRIMARY KEY|ORDER BY|TTL|SETTINGS) .*", "");
-    if (!engine.equals(ClickHouseSql.engine(table))) {
-      throw differs("", "engine", engine, ClickHouseSql.engine(table));
+    // Millrace takes quorum writes just if there is a cluster. ClickHouse Cloud always does.
+    if (!ClickHouseSql.withoutReplication(engine).equals(ClickHouseSql.engine(table))
+        || (!engine.startsWith("Shared")
+            && engine.startsWith("Replicated") != sql.isReplicated())) {
+      throw differs("", "engine", engine, sql.engine(ClickHouseSql.engine(table)));
     }
     if (existing.comment().equals(ClickHouseSql.comment(table) + existing.storage())) {
       return;

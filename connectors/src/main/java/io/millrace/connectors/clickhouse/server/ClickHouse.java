@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
@@ -34,21 +33,9 @@ public final class ClickHouse implements AutoCloseable {
   }
 
   ClickHouse(ClickHouseServer server) throws SQLException {
-    Properties properties = new Properties();
-    properties.setProperty("user", server.user());
-    properties.setProperty("password", server.password().reveal());
-    properties.setProperty("client_name", "Millrace");
-    properties.setProperty("connection_timeout", "10000");
-    properties.setProperty("socket_timeout", Long.toString(LONGEST_ANSWER.toMillis()));
-    properties.setProperty("socket_keepalive", "true");
-    properties.setProperty("socket_tcp_nodelay", "true");
-    properties.setProperty("compress", "false");
-    // Only the committer knows whether a statement may be sent again.
-    properties.setProperty("retry", "0");
-    properties.setProperty("clickhouse_setting_async_insert", "0");
-    connection = new ConnectionImpl("jdbc:clickhouse:" + server.url(), properties);
+    connection = server.open(LONGEST_ANSWER, Map.of());
     client = connection.getClient();
-    sql = new ClickHouseSql(server.database());
+    sql = new ClickHouseSql(server.database(), server.cluster());
   }
 
   public ClickHouseSql sql() {

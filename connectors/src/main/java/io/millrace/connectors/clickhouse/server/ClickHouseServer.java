@@ -1,8 +1,13 @@
 package io.millrace.connectors.clickhouse.server;
 
+import com.clickhouse.jdbc.ConnectionImpl;
 import io.millrace.connectors.row.Secret;
 import java.io.Serializable;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Where ClickHouse is. The URL is that of its HTTP interface, and holds no password. */
@@ -10,7 +15,42 @@ public record ClickHouseServer(
     String url, String database, String user, Secret password, @Nullable String cluster)
     implements Serializable {
 
+  /**
+   * A replica reads only what a quorum has, and fails if it lacks any of that. ClickHouse can tell
+   * only while a table's quorum writes come one at a time. A replica that is down holds up no DDL.
+   */
+  private static final Map<String, String> QUORUM =
+      Map.of(
+          "insert_quorum",
+          "auto",
+          "insert_quorum_parallel",
+          "0",
+          "distributed_ddl_output_mode",
+          "none_only_active");
+
   public ClickHouse connect() throws SQLException {
     return new ClickHouse(this);
+  }
+
+  /** A bare JDBC connection, with some more of ClickHouse's settings. */
+  public ConnectionImpl open(Duration longestAnswer, Map<String, String> settings)
+      throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("user", user);
+    properties.setProperty("password", password.reveal());
+    properties.setProperty("client_name", "Millrace");
+    properties.setProperty("connection_timeout", "10000");
+    properties.setProperty("socket_timeout", Long.toString(longestAnswer.toMillis()));
+    properties.setProperty("socket_keepalive", "true");
+    properties.setProperty("socket_tcp_nodelay", "true");
+    properties.setProperty("compress", "false");
+    // Only the committer knows whether a statement may be sent again.
+    properties.setProperty("retry", "0");
+    Map<String, String> all = new HashMap<>(cluster == null ? Map.of() : QUORUM);
+    all.put("async_insert", "0");
+    all.put("select_sequential_consistency", "1");
+    all.putAll(settings);
+    all.forEach((name, value) -> properties.setProperty("clickhouse_setting_" + name, value));
+    return new ConnectionImpl("jdbc:clickhouse:" + url, properties);
   }
 }

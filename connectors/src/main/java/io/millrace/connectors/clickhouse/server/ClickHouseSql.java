@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of the statements that Millrace sends to ClickHouse, for one database. Every name and
@@ -31,10 +33,35 @@ public final class ClickHouseSql {
   static final String DURABLE =
       "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1";
 
-  private final String database;
+  /** The first arguments of a replicated engine, which say where its replicas meet. */
+  private static final Pattern REPLICATION =
+      Pattern.compile("^(?:Replicated|Shared)(\\w+)\\((?:'(?:[^'\\\\]|\\\\.)*+'(?:, )?){2}");
 
-  ClickHouseSql(String database) {
+  private final String database;
+  private final @Nullable String cluster;
+
+  ClickHouseSql(String database, @Nullable String cluster) {
     this.database = database;
+    this.cluster = cluster;
+  }
+
+  public boolean isReplicated() {
+    return cluster != null;
+  }
+
+  /** What follows a name in a statement that every replica must run. */
+  public String onCluster() {
+    return cluster == null ? "" : " ON CLUSTER " + name(cluster);
+  }
+
+  /** An engine of the MergeTree family, replicated if there is a cluster. */
+  public String engine(String plain) {
+    return isReplicated() ? "Replicated" + plain : plain;
+  }
+
+  /** The engine as it would be spelt on one server. ClickHouse Cloud's begin with Shared. */
+  public static String withoutReplication(String engine) {
+    return REPLICATION.matcher(engine).replaceFirst("$1(").replace("()", "");
   }
 
   public static String name(String name) {
@@ -58,11 +85,18 @@ public final class ClickHouseSql {
   }
 
   public String createDatabase() {
-    return "CREATE DATABASE IF NOT EXISTS " + name(database);
+    return "CREATE DATABASE IF NOT EXISTS " + name(database) + onCluster();
   }
 
-  public String version() {
-    return "SELECT version()";
+  /** For each cluster, its name and how many shards it has. */
+  public String clusters() {
+    return "SELECT cluster, toInt64(uniqExact(shard_num)) FROM system.clusters GROUP BY cluster";
+  }
+
+  /** Whether the database replicates its DDL, and the server leaves the data to the engines. */
+  public String isReplicatedDatabase() {
+    return "SELECT toInt64(count()) FROM system.databases WHERE name = %s AND engine = 'Replicated' AND NOT getSetting('cloud_mode')"
+        .formatted(text(database));
   }
 
   /** All columns of a table, Millrace's own included. */
@@ -137,20 +171,23 @@ public final class ClickHouseSql {
     }
     alterations.add("MODIFY COMMENT " + text(comment(table) + storageComment(table)));
     return alterations.stream()
-        .map(each -> "ALTER TABLE " + table(table.name()) + " " + each)
+        .map(each -> "ALTER TABLE " + table(table.name()) + onCluster() + " " + each)
         .toList();
   }
 
   public String createTable(TableDefinition table) {
-    return "CREATE TABLE IF NOT EXISTS " + table(table.name()) + definition(table);
+    return "CREATE TABLE IF NOT EXISTS "
+        + table(table.name())
+        + onCluster()
+        + definition(table, engine(engine(table)));
   }
 
   /** Fails if the table could not be created. It lasts only as long as its session. */
   public String rehearseTable(TableDefinition table) {
-    return "CREATE TEMPORARY TABLE _millrace_rehearsal" + definition(table);
+    return "CREATE TEMPORARY TABLE _millrace_rehearsal" + definition(table, engine(table));
   }
 
-  private static String definition(TableDefinition table) {
+  private static String definition(TableDefinition table, String engine) {
     StorageSql storage = new StorageSql(table);
     StringJoiner parts = new StringJoiner(", ");
     allColumns(table)
@@ -175,7 +212,7 @@ public final class ClickHouseSql {
     return " (%s) ENGINE = %s%s ORDER BY (%s)%s SETTINGS %s COMMENT %s"
         .formatted(
             parts,
-            engine(table),
+            engine,
             partitionKey.isEmpty() ? "" : " PARTITION BY " + partitionKey,
             sortKey(table),
             storage.timeToLive(),
@@ -239,8 +276,8 @@ public final class ClickHouseSql {
         CREATE TABLE IF NOT EXISTS %s (
           pipeline String, `table` String, sequence Int64, batch UUID, base Int64, epoch Int64, floor Int64,
           positions Map(String, Int64), rows Int64, committed_at DateTime64(3, 'UTC') DEFAULT now64(3))
-        ENGINE = ReplacingMergeTree(sequence) ORDER BY (pipeline, `table`) SETTINGS %s"""
-        .formatted(table(LEDGER), DURABLE);
+        ENGINE = %s ORDER BY (pipeline, `table`) SETTINGS %s"""
+        .formatted(table(LEDGER) + onCluster(), engine("ReplacingMergeTree(sequence)"), DURABLE);
   }
 
   public String readLedger() {

@@ -17,11 +17,11 @@ public record Failure(int code, String reason) {
 
   /**
    * Timeouts, too many queries, the network, a query of the same id that still runs, memory, a
-   * read-only replica, a full disk, too many parts, a quorum, an unknown outcome, a cancelled
-   * query, and Keeper.
+   * read-only replica, a full disk, too many parts, a quorum or a replica behind it, an unknown
+   * outcome, a cancelled query, and Keeper.
    */
   private static final Set<Integer> PASSING =
-      Set.of(0, 159, 202, 209, 210, 216, 236, 241, 242, 243, 252, 285, 286, 319, 394, 999);
+      Set.of(0, 159, 202, 209, 210, 216, 236, 241, 242, 243, 252, 285, 286, 289, 319, 394, 999);
 
   private static final Set<Integer> NO_SUCH_TABLE = Set.of(60, 81);
   private static final Set<Integer> NOT_LET_IN = Set.of(192, 193, 194, 516);
