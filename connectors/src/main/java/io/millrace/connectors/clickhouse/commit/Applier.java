@@ -1,5 +1,7 @@
 package io.millrace.connectors.clickhouse.commit;
 
+import io.millrace.connectors.row.Refusal;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
@@ -67,7 +69,7 @@ public final class Applier {
   public void start(Predicate<String> owned)
       throws SQLException, IOException, InterruptedException {
     Ledger ledger = Retries.run("read the ledger", failed -> Ledger.read(clickhouse));
-    batches.settleAll(ledger.of(pipeline), owned);
+    batches.settleAll(ownRows(ledger), owned);
     if (ledger.rows().isEmpty()) {
       clickhouse.execute(clickhouse.sql().createDatabase());
       clickhouse.execute(clickhouse.sql().createLedger());
@@ -80,6 +82,15 @@ public final class Applier {
             wakeUps.drainPermits();
           }
         });
+  }
+
+  private Map<String, LedgerRow> ownRows(Ledger ledger) {
+    if (ledger.epochs(pipeline).base() > base) {
+      throw new Refusal(
+          "The pipeline \"%s\" was rewound or given a new slot after this job was submitted. Submit it again."
+              .formatted(pipeline));
+    }
+    return ledger.of(pipeline);
   }
 
   public void wake() {
@@ -132,7 +143,7 @@ public final class Applier {
             "read the ledger",
             failed -> {
               crowding.lookIfDue(clickhouse);
-              return Ledger.read(clickhouse).of(pipeline);
+              return ownRows(Ledger.read(clickhouse));
             });
     return due.stream()
         .filter(crowding::admit)

@@ -25,7 +25,7 @@ public final class Batches {
   }
 
   private TableLog log(String table) {
-    return logs.computeIfAbsent(table, TableLog::new);
+    return logs.computeIfAbsent(table, name -> new TableLog(pipeline, name));
   }
 
   /** Restored batches are in a completed checkpoint, so they are due at once. */
@@ -106,22 +106,24 @@ public final class Batches {
   public synchronized void settle(LedgerRow row) {
     TableLog log = log(row.table());
     log.applying = false;
-    if (!log.committed.equals(row.batch())
+    UUID last = log.committed.batch();
+    if (!last.equals(row.batch())
         && log.held.stream().noneMatch(batch -> batch.id().equals(row.batch()))) {
       throw notOurs(row);
     }
-    while (!log.committed.equals(row.batch())) {
+    while (!last.equals(row.batch())) {
       Batch batch = log.held.removeFirst();
-      log.committed = batch.id();
+      last = batch.id();
       log.table = newestDefinition(log.table, batch);
       heldBytes -= batch.bytes();
     }
+    log.committed = row;
   }
 
   private Refusal notOurs(LedgerRow row) {
     if (row.batch().equals(LedgerRow.NO_BATCH)) {
       return new Refusal(
-          "ClickHouse's ledger does not know the table \"%s\", which this job's state has written. The database was dropped, or clickhouse.url names another server. Correct the URL, or start without state."
+          "ClickHouse's ledger does not know the table \"%s\", which this job's state has written. The database was dropped, clickhouse.url names another server, or the pipeline was rewound to before this state. Correct the URL, or start without state."
               .formatted(row.table()));
     }
     return new Refusal(

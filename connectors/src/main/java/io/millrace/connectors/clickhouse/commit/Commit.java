@@ -55,6 +55,10 @@ public record Commit(
               mark ->
                   mark.positions().forEach((source, at) -> positions.merge(source, at, Math::max)));
     }
+    long moves = all(Element.Moves.class).stream().mapToLong(each -> each.moves().size()).sum();
+    if (moves > 0) {
+      positions.merge(LedgerRow.MOVES, moves, Long::sum);
+    }
     long rows = all(Element.Block.class).stream().mapToLong(Element.Block::rows).sum();
     return new LedgerRow(
         before.pipeline(),

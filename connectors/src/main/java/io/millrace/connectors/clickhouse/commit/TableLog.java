@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One table's batches that the ledger does not show yet, and the last one that it does. */
@@ -16,7 +15,7 @@ public final class TableLog {
   final List<Element> open = new ArrayList<>();
   final Deque<Batch> held = new ArrayDeque<>();
   @Nullable Table table;
-  UUID committed = LedgerRow.NO_BATCH;
+  LedgerRow committed;
   boolean applying;
 
   /** Batches up to this epoch may have been applied in part, by an earlier run. */
@@ -26,11 +25,13 @@ public final class TableLog {
    * The log in a checkpoint.
    *
    * @param table the definition of the last batch that was taken to be applied
+   * @param committed the row of the ledger that was settled last
    */
-  public record Snapshot(String name, @Nullable Table table, UUID committed, List<Batch> held) {}
+  public record Snapshot(String name, @Nullable Table table, LedgerRow committed, List<Batch> held) {}
 
-  TableLog(String name) {
+  TableLog(String pipeline, String name) {
     this.name = name;
+    this.committed = LedgerRow.none(pipeline, name);
   }
 
   Snapshot snapshot() {

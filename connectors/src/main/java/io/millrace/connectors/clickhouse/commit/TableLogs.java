@@ -1,5 +1,8 @@
 package io.millrace.connectors.clickhouse.commit;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.connectors.clickhouse.server.LedgerRow;
+
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.ElementSerializer;
 import io.millrace.connectors.row.Refusal;
@@ -15,6 +18,8 @@ import org.apache.flink.core.memory.DataOutputView;
 public final class TableLogs {
   private static final int FORMAT = 1;
   private static final ElementSerializer ELEMENTS = new ElementSerializer();
+
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   private TableLogs() {}
 
@@ -41,7 +46,9 @@ public final class TableLogs {
     if (table != null) {
       table.write(out);
     }
-    write(log.committed(), out);
+    byte[] committed = JSON.writeValueAsBytes(log.committed());
+    out.writeInt(committed.length);
+    out.write(committed);
     out.writeInt(log.held().size());
     for (Batch batch : log.held()) {
       write(batch.id(), out);
@@ -60,7 +67,8 @@ public final class TableLogs {
     }
     String name = in.readUTF();
     Table table = in.readBoolean() ? Table.read(in) : null;
-    UUID committed = readId(in);
+    byte[] committed = new byte[in.readInt()];
+    in.readFully(committed);
     List<Batch> held = new ArrayList<>();
     for (int batches = in.readInt(); batches > 0; batches--) {
       Batch batch = new Batch(readId(in), in.readLong(), new ArrayList<>());
@@ -69,7 +77,7 @@ public final class TableLogs {
       }
       held.add(batch);
     }
-    return new TableLog.Snapshot(name, table, committed, held);
+    return new TableLog.Snapshot(name, table, JSON.readValue(committed, LedgerRow.class), held);
   }
 
   private static void write(UUID id, DataOutputView out) throws IOException {

@@ -20,7 +20,9 @@ public final class RequestTable {
     /** Go on at these offsets, if Kafka no longer holds older ones. */
     ACCEPT_GAP,
     /** Decode the dead letters up to a version again. */
-    REPLAY
+    REPLAY,
+    /** Not a request, but a record of the epochs that a rewind gave up. */
+    REWIND
   }
 
   public RequestTable(ClickHouse clickhouse, String pipeline) {
@@ -36,8 +38,11 @@ public final class RequestTable {
         CREATE TABLE IF NOT EXISTS %s (
           pipeline String, kind String, `table` String, positions Map(String, Int64),
           asked_at DateTime64(3, 'UTC') DEFAULT now64(3))
-        ENGINE = MergeTree ORDER BY (pipeline, kind, `table`) SETTINGS %s"""
-            .formatted(table, ClickHouseSql.DURABLE));
+        ENGINE = %s ORDER BY (pipeline, kind, `table`) SETTINGS %s"""
+            .formatted(
+                table + clickhouse.sql().onCluster(),
+                clickhouse.sql().engine("MergeTree"),
+                ClickHouseSql.DURABLE));
     clickhouse.execute(
         "INSERT INTO %s (pipeline, kind, `table`, positions) VALUES (%s, %s, %s, {%s})"
             .formatted(

@@ -1,0 +1,13 @@
+package io.millrace.connectors.clickhouse.compact;
+
+import java.time.Duration;
+import java.io.Serializable;
+
+/**
+ * When the job compacts its tables by itself.
+ *
+ * @param coldAfter how long a partition must have gone without a write
+ */
+public record Schedule(Duration every, Duration coldAfter) implements Serializable {
+  public static final Duration DEFAULT_COLD_AFTER = Duration.ofMinutes(10);
+}
