@@ -6,8 +6,6 @@ import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
-import io.millrace.connectors.kafka.server.KafkaEnds;
-import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
@@ -83,15 +81,11 @@ public final class Waiter {
   /** For each table, the positions that its source has reached. */
   private static Map<String, Map<String, Long>> positionsNow(Pipeline pipeline) {
     Map<String, Map<String, Long>> positions = new TreeMap<>();
-    KafkaServer kafka = pipeline.kafka();
-    if (kafka != null) {
-      KafkaEnds.toWaitFor(kafka, pipeline.kafkaFeeds())
-          .forEach((table, ends) -> positions.put(table, new TreeMap<>(ends)));
-    }
+    pipeline.kafkaEnds().forEach((table, ends) -> positions.put(table, new TreeMap<>(ends)));
     PostgresServer server = pipeline.postgres();
     if (server != null) {
       try (Postgres postgres = server.connect()) {
-        List<String> filled = Feeds.postgresTables(pipeline, postgres);
+        List<String> filled = pipeline.postgresTables(postgres);
         Map<String, Long> now =
             Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
         filled.forEach(table -> positions.put(table, now));

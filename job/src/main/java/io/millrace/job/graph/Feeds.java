@@ -1,18 +1,17 @@
 package io.millrace.job.graph;
 
-import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.postgres.catalog.Postgres;
+import java.sql.SQLException;
+
+import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.postgres.feed.Feed;
-import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.PathColumn;
 import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.pipeline.Pipeline;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** All that a pipeline reads and writes: its own tables, and those that its hierarchies bring. */
 public final class Feeds {
@@ -62,22 +61,8 @@ public final class Feeds {
     return renamed;
   }
 
-  /** The names of the ClickHouse tables that PostgreSQL fills. */
   public static List<String> postgresTables(Pipeline pipeline, Postgres postgres)
       throws SQLException {
-    Stream<String> pathsTables =
-        pipeline.hierarchies().stream()
-            .flatMap(
-                each ->
-                    Stream.concat(
-                        Stream.ofNullable(each.pathsTable()),
-                        each.links().stream()
-                            .flatMap(link -> Stream.ofNullable(link.pathsTable()))));
-    return Stream.concat(
-            pipeline.selection().resolve(postgres).feeds().stream()
-                .filter(feed -> feed.layout().mode() != Mode.HIERARCHY)
-                .map(Feed::table),
-            pathsTables)
-        .toList();
+    return pipeline.postgresTables(postgres);
   }
 }

@@ -2,19 +2,25 @@ package io.millrace.job.pipeline;
 
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
+import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.kafka.server.KafkaServer;
+import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.Wildcard;
 import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.hierarchy.HierarchyTables;
 import java.io.Serializable;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +52,29 @@ public record Pipeline(
     hierarchies.forEach(hierarchy -> all.addAll(HierarchyTables.feeds(hierarchy)));
     all.addAll(feeds);
     return new Selection(all, wildcards, locations.names(), loadRate);
+  }
+
+  /** The names of the ClickHouse tables that PostgreSQL fills. */
+  public List<String> postgresTables(Postgres source) throws SQLException {
+    Stream<String> pathsTables =
+        hierarchies.stream()
+            .flatMap(
+                each ->
+                    Stream.concat(
+                        Stream.ofNullable(each.pathsTable()),
+                        each.links().stream()
+                            .flatMap(link -> Stream.ofNullable(link.pathsTable()))));
+    return Stream.concat(
+            selection().resolve(source).feeds().stream()
+                .filter(feed -> feed.layout().mode() != Mode.HIERARCHY)
+                .map(Feed::table),
+            pathsTables)
+        .toList();
+  }
+
+  /** For each table that Kafka fills, the positions at which it has all that Kafka holds now. */
+  public Map<String, Map<String, Long>> kafkaEnds() {
+    return kafka == null ? Map.of() : KafkaEnds.toWaitFor(kafka, kafkaFeeds);
   }
 
   /** The Kafka table that a command names. */
