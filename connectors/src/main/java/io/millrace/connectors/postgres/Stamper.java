@@ -9,6 +9,7 @@ import io.millrace.connectors.postgres.feed.Projection;
 import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.load.Load;
+import io.millrace.connectors.postgres.stream.Lineage;
 import io.millrace.connectors.postgres.stream.Requests;
 import io.millrace.connectors.postgres.stream.StreamEvent;
 import io.millrace.connectors.postgres.stream.WalPosition;
@@ -40,9 +41,9 @@ final class Stamper {
   private final Epochs epochs;
   private final Map<String, Generation> generations;
   private final Map<String, String> shapes;
-  private final Set<Long> ended = new HashSet<>();
   private Map<String, Table> tables = Map.of();
   private WalPosition position;
+  private Lineage lineage;
   private long epoch;
   private long stamped;
 
@@ -53,6 +54,7 @@ final class Stamper {
     generations.keySet().removeIf(table -> selection.feed(table).isEmpty());
     shapes = new HashMap<>(restored.shapes());
     position = restored.position();
+    lineage = restored.lineage();
     epoch = epochs.after(Math.max(restored.barrier(), lastBarrier));
   }
 
@@ -60,7 +62,11 @@ final class Stamper {
     if (event instanceof StreamEvent.Changes changes) {
       changes.rows().forEach(rows -> out.accept(stamp(rows)));
       position = changes.position();
-      sweep(out);
+    } else if (event instanceof StreamEvent.ReadAhead read) {
+      lineage = lineage.readUpTo(read.position());
+      sweep(read.endedLoads(), out);
+    } else if (event instanceof StreamEvent.Connected connected) {
+      lineage = connected.lineage();
     } else if (event instanceof StreamEvent.Planned planned) {
       tables = planned.tables();
       generations.keySet().retainAll(tables.keySet());
@@ -128,12 +134,7 @@ final class Stamper {
     return feed.layout().mode() == Mode.HIERARCHY;
   }
 
-  /** The loads with these floors have all their chunks in a completed checkpoint. */
-  void ended(Set<Long> floors) {
-    ended.addAll(floors);
-  }
-
-  private void sweep(Consumer<Element> out) {
+  private void sweep(Set<Long> ended, Consumer<Element> out) {
     if (ended.isEmpty()) {
       return;
     }
@@ -143,7 +144,7 @@ final class Stamper {
       out.accept(new Element.Sweep(requireNonNull(tables.get(table)), loaded.floor()));
       LOG.info("Loaded {}", table);
     }
-    ended.clear();
+
     mark(out);
   }
 
@@ -197,7 +198,7 @@ final class Stamper {
       stamped = 0;
     }
     return new StreamOffset(
-        position, epochs.base(), barrier, Map.copyOf(generations), Map.copyOf(shapes));
+        position, lineage, epochs.base(), barrier, Map.copyOf(generations), Map.copyOf(shapes));
   }
 
   List<Load> loadsUnderWay() {

@@ -2,7 +2,9 @@ package io.millrace.connectors.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.millrace.connectors.postgres.feed.Shape;
+import io.millrace.connectors.postgres.stream.Lineage;
 import io.millrace.connectors.postgres.stream.WalPosition;
 import io.millrace.connectors.postgres.stream.WalReader;
 import io.millrace.connectors.row.Epochs;
@@ -10,6 +12,7 @@ import io.millrace.connectors.row.Refusal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
@@ -25,11 +28,13 @@ import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
  */
 record StreamOffset(
     WalPosition position,
+    Lineage lineage,
     long base,
     long barrier,
     Map<String, Generation> generations,
     Map<String, String> shapes) {
-  static final StreamOffset START = new StreamOffset(WalPosition.NONE, 0, 0, Map.of(), Map.of());
+  static final StreamOffset START =
+      new StreamOffset(WalPosition.NONE, Lineage.NONE, 0, 0, Map.of(), Map.of());
 
   private static final int FORMAT = 1;
   private static final String TABLE = "table ";
@@ -63,15 +68,24 @@ record StreamOffset(
     WalPosition position =
         new WalPosition(
             number(entries, "lsn"), number(entries, "transaction"), number(entries, "changes"));
+    Lineage lineage =
+        new Lineage(
+            number(entries, "system"), number(entries, "timeline"), number(entries, "read-ahead"));
     return new StreamOffset(
-        position, number(entries, "base"), number(entries, "barrier"), generations, shapes);
+        position,
+        lineage,
+        number(entries, "base"),
+        number(entries, "barrier"),
+        generations,
+        shapes);
   }
 
   /** Under a new base the position means nothing, and every table needs a load. */
   StreamOffset under(Epochs epochs) {
     return base == epochs.base()
         ? this
-        : new StreamOffset(WalPosition.NONE, epochs.base(), barrier, Map.of(), shapes);
+        : new StreamOffset(
+            WalPosition.NONE, Lineage.NONE, epochs.base(), barrier, Map.of(), shapes);
   }
 
   private static long number(Map<String, String> entries, String key) {
@@ -94,6 +108,9 @@ record StreamOffset(
     entries.put("lsn", position.lsn());
     entries.put("transaction", position.transaction());
     entries.put("changes", position.changes());
+    entries.put("system", lineage.system());
+    entries.put("timeline", lineage.timeline());
+    entries.put("read-ahead", lineage.readAhead());
     entries.put("base", base);
     entries.put("barrier", barrier);
     shapes.forEach((table, shape) -> entries.put(SHAPE + table, shape));
@@ -107,11 +124,10 @@ record StreamOffset(
   WalReader.Restored restored() {
     return new WalReader.Restored(
         position,
+        lineage,
         shapes.entrySet().stream()
             .collect(Collectors.toMap(Map.Entry::getKey, each -> Shape.ofJson(each.getValue()))),
-        generations.entrySet().stream()
-            .filter(each -> each.getValue().fingerprint() != 0)
-            .map(Map.Entry::getKey)
-            .collect(Collectors.toSet()));
+        Set.copyOf(Maps.filterValues(generations, last -> last.fingerprint() != 0).keySet()),
+        Set.copyOf(Maps.filterValues(generations, last -> !last.swept()).keySet()));
   }
 }

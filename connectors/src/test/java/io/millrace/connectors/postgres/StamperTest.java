@@ -46,7 +46,16 @@ class StamperTest {
         new SourceColumn("id", 1, 20, new SourceType("int8", -1, null), 0, true, false);
     return new Projection(
         new Feed(table, name, null, List.of(), List.of(), null, Layout.of(mode), after),
-        new SourceTable(name, 1, SourceTable.Kind.PLAIN, List.of(id), List.of("id"), ""));
+        new SourceTable(
+            name,
+            1,
+            SourceTable.Kind.PLAIN,
+            List.of(id),
+            List.of("id"),
+            "",
+            List.of(),
+            false,
+            Map.of()));
   }
 
   @BeforeEach
@@ -78,8 +87,8 @@ class StamperTest {
   }
 
   private List<Element> end(long floor) {
-    stamper.ended(Set.of(floor));
-    return accept(new StreamEvent.Changes(List.of(), POSITION));
+    accept(new StreamEvent.Changes(List.of(), POSITION));
+    return accept(new StreamEvent.ReadAhead(POSITION.lsn(), Set.of(floor)));
   }
 
   private Rows stamp(int count) {

@@ -105,6 +105,20 @@ class SchemaChangesTest {
   }
 
   @Test
+  void aRenamedLabelIsLoadedAndAnAddedOneIsNot() throws Exception {
+    start(
+        "create type mood as enum ('sad', 'glad'); create domain moods as mood[];"
+            + "create table t (id int primary key, m moods); insert into t values (1, '{sad}')",
+        "");
+    long floor = floor();
+    change("alter type mood add value 'calm' before 'glad'", "insert into t values (2, '{calm}')");
+    assertThat(floor()).isEqualTo(floor);
+
+    change("alter type mood rename value 'sad' to 'blue'");
+    assertEqualIn("id, m[1]");
+  }
+
+  @Test
   void onlyAPartitionThatBringsOrTakesRowsStartsALoad() throws Exception {
     start(
         "create table t (id int primary key, a int) partition by range (id);"

@@ -53,14 +53,27 @@ public final class Postgres implements AutoCloseable {
             names.stream().map(TableName::schema).toArray(String[]::new),
             names.stream().map(TableName::name).toArray(String[]::new));
     Map<Integer, List<SourceColumn>> columns = new HashMap<>();
+    int[] oids = bare.stream().mapToInt(SourceTable::oid).toArray();
     query(
         PostgresSql.COLUMNS,
         row -> columns.computeIfAbsent(row.getInt(1), oid -> new ArrayList<>()).add(column(row)),
-        bare.stream().mapToInt(SourceTable::oid).toArray());
+        oids);
+    Map<Integer, Map<Long, Long>> labels = new HashMap<>();
+    query(
+        PostgresSql.LABELS,
+        row ->
+            labels
+                    .computeIfAbsent(row.getInt(1), oid -> new HashMap<>())
+                    .put(row.getLong(2), row.getLong(3))
+                == null,
+        oids);
     Map<TableName, SourceTable> tables = new HashMap<>();
     for (SourceTable table : bare) {
-      List<SourceColumn> own = columns.getOrDefault(table.oid(), List.of());
-      tables.put(table.name(), table.with(own));
+      tables.put(
+          table.name(),
+          table.with(
+              columns.getOrDefault(table.oid(), List.of()),
+              labels.getOrDefault(table.oid(), Map.of())));
     }
     return tables;
   }
@@ -81,7 +94,8 @@ public final class Postgres implements AutoCloseable {
         IntStream.range(0, files.length)
             .mapToObj(i -> new SourceTable.Partition(partitions[i], files[i]))
             .toList(),
-        row.getBoolean(9));
+        row.getBoolean(9),
+        Map.of());
   }
 
   private SourceColumn column(ResultSet row) throws SQLException {
@@ -170,16 +184,21 @@ public final class Postgres implements AutoCloseable {
   public Optional<Slot> slot(String name) throws SQLException {
     return query(
             PostgresSql.SLOT,
-            row -> new Slot(row.getLong(1), row.getBoolean(2), row.getBoolean(3)),
+            row ->
+                new Slot(row.getLong(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4)),
             name)
         .stream()
         .findAny();
   }
 
   /** Returns once every transaction that was open has ended. */
-  public Slot createSlot(String name) throws SQLException {
+  public void createSlot(String name) throws SQLException {
     one(PostgresSql.CREATE_SLOT, row -> true, name);
-    return slot(name).orElseThrow();
+  }
+
+  /** A position that no commit so far lies beyond. */
+  public long endOfWal() throws SQLException {
+    return one(PostgresSql.END_OF_WAL, row -> row.getLong(1));
   }
 
   /** Writes a logical message for a pipeline's job, and returns its position in the WAL. */

@@ -49,6 +49,21 @@ public final class PostgresSql {
       order by attrelid, attnum
       """;
 
+  /** An enum may lie within a domain, an array or a composite type. None is built in. */
+  static final String LABELS =
+      """
+      with recursive used (relation, type) as (
+        select attrelid, atttypid from pg_attribute
+        where attrelid = any (?::int4[]::oid[]) and atttypid >= 16384
+        union
+        select relation, part from used join pg_type t on t.oid = type,
+          lateral (values (typbasetype), (typelem)
+            union all select atttypid from pg_attribute where attrelid = typrelid) parts (part)
+        where part >= 16384)
+      select relation::int4, e.oid::int8, ('x' || md5(enumlabel))::bit(64)::int8
+      from used join pg_enum e on enumtypid = type
+      """;
+
   static final String ARE_EMPTY =
       "select coalesce(bool_and(pg_relation_size(part) = 0), false) from unnest(?::int8[]::oid[]) part";
 
@@ -96,8 +111,9 @@ public final class PostgresSql {
   static final String SLOT =
       """
       select coalesce(confirmed_flush_lsn - '0/0', 0)::int8, coalesce(wal_status = 'lost', false),
-             coalesce(database = current_database() and plugin = 'pgoutput', false)
-      from pg_replication_slots where slot_name = ?
+             coalesce(database = current_database() and plugin = 'pgoutput', false),
+             coalesce(to_jsonb(s) ->> 'failover' = 'false', false)
+      from pg_replication_slots s where slot_name = ?
       """;
 
   static final String CREATE_SLOT = "select pg_create_logical_replication_slot(?, 'pgoutput')";
@@ -119,6 +135,10 @@ public final class PostgresSql {
       """;
 
   static final String EMIT = "select (pg_logical_emit_message(true, ?, ?::text) - '0/0')::int8";
+  static final String END_OF_WAL = "select (pg_current_wal_insert_lsn() - '0/0')::int8";
+
+  public static final String IDENTIFY_SYSTEM = "IDENTIFY_SYSTEM";
+
   static final String NEW_TRANSACTION_ID = "select pg_current_xact_id()::text::int8";
   static final String SNAPSHOT = "select pg_current_snapshot()::text";
 
@@ -175,6 +195,14 @@ public final class PostgresSql {
         .formatted(
             table.key().stream().map(PostgresSql::quote).collect(joining(", ")),
             quote(table.name()));
+  }
+
+  public static String timelineHistory(long timeline) {
+    return "TIMELINE_HISTORY " + timeline;
+  }
+
+  public static String allowFailover(String slot) {
+    return "ALTER_REPLICATION_SLOT " + quote(slot) + " (FAILOVER true)";
   }
 
   public static String startReplication(String slot, long position) {

@@ -2,6 +2,7 @@ package io.millrace.connectors.postgres.catalog;
 
 import io.millrace.connectors.row.type.Names;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions its leaves, in the order of their oids, which is that of their creation
  * @param identifiedByAll whether PostgreSQL counts every column, generated ones too, as naming a
  *     row
+ * @param labels for each value of the enums that it uses, by oid, a hash of its label
  */
 public record SourceTable(
     TableName name,
@@ -23,7 +25,8 @@ public record SourceTable(
     List<String> key,
     String files,
     List<Partition> partitions,
-    boolean identifiedByAll) {
+    boolean identifiedByAll,
+    Map<Long, Long> labels) {
 
   /** What sort of relation a name stands for. */
   public enum Kind {
@@ -36,19 +39,9 @@ public record SourceTable(
   /** A partition, and its file, which a rewrite or a truncation replaces. */
   public record Partition(long oid, long file) {}
 
-  /** A table without partitions. */
-  public SourceTable(
-      TableName name,
-      int oid,
-      Kind kind,
-      List<SourceColumn> columns,
-      List<String> key,
-      String files) {
-    this(name, oid, kind, columns, key, files, List.of(), false);
-  }
-
-  SourceTable with(List<SourceColumn> all) {
-    return new SourceTable(name, oid, kind, all, key, files, partitions, identifiedByAll);
+  SourceTable with(List<SourceColumn> all, Map<Long, Long> allLabels) {
+    return new SourceTable(
+        name, oid, kind, all, key, files, partitions, identifiedByAll, allLabels);
   }
 
   public List<String> columnNames() {

@@ -51,7 +51,10 @@ public final class Drift {
   }
 
   private Optional<List<Element.Initial>> follow() throws SQLException {
-    if (old.basis() != now.shape().basis() || excludesMore() || !hasOnlyEmptyNewPartitions()) {
+    if (old.basis() != now.shape().basis()
+        || excludesMore()
+        || renamesALabel()
+        || !hasOnlyEmptyNewPartitions()) {
       return Optional.empty();
     }
     List<Element.Initial> initials = new ArrayList<>();
@@ -76,6 +79,17 @@ public final class Drift {
     Set<String> kept = now.shape().names();
     return old.parts().stream()
         .anyMatch(part -> !kept.contains(part.name()) && now.source().column(part.name()) != null);
+  }
+
+  /** An enum's label is not stored in the rows, so PostgreSQL renames it with no change to them. */
+  private boolean renamesALabel() {
+    return old.labels().entrySet().stream()
+        .anyMatch(
+            label ->
+                !now.shape()
+                    .labels()
+                    .getOrDefault(label.getKey(), label.getValue())
+                    .equals(label.getValue()));
   }
 
   /** The rows that an attached partition brings are not in the WAL. */

@@ -62,7 +62,8 @@ public final class Projection {
             outputs.stream()
                 .map(each -> new Shape.Part(each.column().name(), hash(each.origin())))
                 .toList(),
-            Set.of());
+            Set.of(),
+            source.labels());
   }
 
   private Map<String, Output> chooseColumns() {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,15 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the oid of the newest partition, under a hash of the files up to it
  * @param lastColumn the highest number that a column of the source has had
  * @param retired names that ClickHouse still has columns for, and that nothing fills any more
+ * @param labels as the source table has them
  */
 public record Shape(
-    long basis, long partitions, int lastColumn, List<Part> parts, Set<String> retired) {
+    long basis,
+    long partitions,
+    int lastColumn,
+    List<Part> parts,
+    Set<String> retired,
+    Map<Long, Long> labels) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** A column of the table, and a hash of where its values come from, less any name. */
@@ -37,7 +44,8 @@ public record Shape(
         partitions,
         basis == earlier.basis ? Math.max(lastColumn, earlier.lastColumn) : lastColumn,
         parts,
-        unfilled);
+        unfilled,
+        labels);
   }
 
   /** The name of every column that ClickHouse has for it. */

@@ -43,6 +43,10 @@ public final class TableReader {
     return postgres.beginReading(table, Slot.nameFor(pipeline));
   }
 
+  public long endOfWal() throws SQLException {
+    return postgres.endOfWal();
+  }
+
   public void end() throws SQLException {
     postgres.endReading();
   }

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pgoutput's messages, keeps count of the position, and passes on what they mean. */
@@ -301,6 +302,14 @@ final class PgOutput {
       plans.compareAll();
       replan();
     }
+    noteReads(Set.of());
+  }
+
+  /**
+   * Tells how far ahead of the stream the tables may have been read, and which loads have ended.
+   */
+  void noteReads(Set<Long> endedLoads) throws IOException, SQLException, InterruptedException {
+    receiver.accept(new StreamEvent.ReadAhead(reader.endOfWal(), endedLoads));
   }
 
   /** Returns false, with nothing read, if the table is no longer as the plan has it. */

@@ -23,6 +23,12 @@ public sealed interface StreamEvent {
   /** The stream stands at the point where these loads begin. */
   record LoadsBegin(List<Projection> projections) implements StreamEvent {}
 
+  /** The stream is read from this server from now on. */
+  record Connected(Lineage lineage) implements StreamEvent {}
+
+  /** The rows read from the tables so far, all chunks of these loads included, are no newer. */
+  record ReadAhead(long position, Set<Long> endedLoads) implements StreamEvent {}
+
   /** Someone waits to hear how far the tables have got. */
   record Asked() implements StreamEvent {}
 

@@ -9,7 +9,6 @@ import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.wire.BigEndian;
 import io.millrace.connectors.postgres.wire.RowSocket;
-import io.millrace.connectors.row.Refusal;
 import java.io.EOFException;
 import java.io.IOException;
 import java.sql.Connection;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +51,7 @@ public final class WalReader {
   private final String pipeline;
   private final Selection selection;
   private final Queue<String> toLoad = new ConcurrentLinkedQueue<>();
+  private final Queue<Long> endedLoads = new ConcurrentLinkedQueue<>();
   private final AtomicLong confirmed = new AtomicLong();
   private long received;
   private long answered;
@@ -61,8 +62,14 @@ public final class WalReader {
    *
    * @param shapes the last shape that each table had
    * @param current the tables that took every change up to the position
+   * @param loading those of them whose loads had not ended
    */
-  public record Restored(WalPosition position, Map<String, Shape> shapes, Set<String> current) {}
+  public record Restored(
+      WalPosition position,
+      Lineage lineage,
+      Map<String, Shape> shapes,
+      Set<String> current,
+      Set<String> loading) {}
 
   /** Takes an event if there is room within a moment. */
   public interface Outlet {
@@ -85,6 +92,11 @@ public final class WalReader {
     toLoad.addAll(tables);
   }
 
+  /** The loads with these floors have all their chunks in a completed checkpoint. */
+  public void ended(Collection<Long> floors) {
+    endedLoads.addAll(floors);
+  }
+
   /**
    * Reads until it is interrupted or fails.
    *
@@ -99,7 +111,11 @@ public final class WalReader {
       String slot = Slot.nameFor(pipeline);
       Plans plans = new Plans(postgres, pipeline, selection, restored);
       plans.compareAll();
-      WalPosition start = openSlot(postgres, slot, restored.position());
+      Resumption resumption = Resumption.of(postgres, replication, slot, restored);
+      if (resumption.lineage().timeline() != restored.lineage().timeline()) {
+        plans.makeStale(resumption.intact() ? restored.loading() : restored.current());
+      }
+      WalPosition start = resumption.start();
       RowSocket socket = new RowSocket(replication);
       socket.setPatience(PATIENCE);
       socket.start(PostgresSql.startReplication(slot, start.lsn()));
@@ -111,35 +127,13 @@ public final class WalReader {
           };
       plans.compareAll();
       plans.announce(receiver);
+      receiver.accept(new StreamEvent.Connected(resumption.lineage()));
       // A checkpoint can fall between a request and its answer, so every start answers.
       receiver.accept(new StreamEvent.Asked());
       read(
           socket,
           new PgOutput(pipeline, start, plans, new TableReader(postgres, pipeline), receiver));
     }
-  }
-
-  private static WalPosition openSlot(Postgres postgres, String name, WalPosition restored)
-      throws SQLException {
-    Slot slot = postgres.slot(name).orElse(null);
-    if (slot == null && restored.lsn() == 0) {
-      LOG.info("Creating the replication slot {}, which waits for open transactions to end", name);
-      slot = postgres.createSlot(name);
-    }
-    if (slot == null || slot.lost()) {
-      throw new Refusal(
-          "The replication slot %s was %s, so changes have been missed. Run `millrace resync --new-slot` to load the tables again."
-              .formatted(name, slot == null ? "dropped" : "invalidated"));
-    }
-    if (restored.lsn() == 0) {
-      return new WalPosition(slot.confirmed(), 0, 0);
-    }
-    if (slot.confirmed() > restored.lsn()) {
-      throw new Refusal(
-          "The replication slot %s is at %s, ahead of the restored state at %s, so the changes between are gone. Start from the newest checkpoint or savepoint, or run `millrace resync --new-slot` to load the tables again."
-              .formatted(name, Slot.format(slot.confirmed()), Slot.format(restored.lsn())));
-    }
-    return restored;
   }
 
   private void read(RowSocket socket, PgOutput output)
@@ -157,6 +151,12 @@ public final class WalReader {
       output.flush();
       if (!toLoad.isEmpty()) {
         output.load(Stream.generate(toLoad::poll).takeWhile(Objects::nonNull).toList());
+      }
+      if (!endedLoads.isEmpty()) {
+        output.noteReads(
+            Stream.generate(endedLoads::poll)
+                .takeWhile(Objects::nonNull)
+                .collect(Collectors.toSet()));
       }
       if (hasPassed(COMPARE_EVERY, comparedAt)) {
         output.compareCatalog();
