@@ -7,12 +7,12 @@ import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.LetterTable;
 import io.millrace.connectors.row.DeadLetters.Letter;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.text.Printable;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,9 +21,6 @@ import picocli.CommandLine.Option;
 @Command(name = "list", description = "Shows the newest dead letters.")
 final class ListLettersCommand implements Runnable {
   private static final int SHOWN = 300;
-
-  /** What a terminal would obey or hide. */
-  private static final Pattern UNSAFE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
 
   @Mixin final LetterOptions options = new LetterOptions();
 
@@ -91,9 +88,6 @@ final class ListLettersCommand implements Runnable {
   }
 
   private static String shown(String text) {
-    String cut = text.length() > SHOWN ? text.substring(0, SHOWN) + "..." : text;
-    return UNSAFE
-        .matcher(cut)
-        .replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)));
+    return Printable.line(text.length() > SHOWN ? text.substring(0, SHOWN) + "..." : text);
   }
 }

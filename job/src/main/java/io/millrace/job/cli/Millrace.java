@@ -1,8 +1,9 @@
 package io.millrace.job.cli;
 
 import io.millrace.connectors.row.Refusal;
+import io.millrace.job.check.Problems;
 import io.millrace.job.pipeline.Durations;
-import io.millrace.job.pipeline.PipelineError;
+import io.millrace.job.text.Printable;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Arrays;
@@ -17,12 +18,17 @@ import picocli.CommandLine.ScopeType;
     name = "millrace",
     description = "Keeps ClickHouse equal to PostgreSQL and Kafka.",
     subcommands = {
+      InitCommand.class,
       CheckCommand.class,
+      PlanCommand.class,
+      RunCommand.class,
+      WaitCommand.class,
+      VerifyCommand.class,
       DeadLettersCommand.class,
       ResyncCommand.class,
-      RunCommand.class,
-      VerifyCommand.class,
-      WaitCommand.class
+      RetireCommand.class,
+      SchemaCommand.class,
+      CompletionCommand.class
     })
 public final class Millrace {
   @CommandLine.Option(
@@ -46,6 +52,7 @@ public final class Millrace {
     Arrays.stream(furtherCommands).forEach(line::addSubcommand);
     return line.setExpandAtFiles(false)
         .registerConverter(Duration.class, Millrace::duration)
+        .setParameterExceptionHandler((failure, given) -> reportCall(failure))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> report(failure, command.getErr()))
         .execute(arguments);
@@ -59,6 +66,19 @@ public final class Millrace {
     }
   }
 
+  /** The whole help would push the mistake off the screen, so only a bare command gets it. */
+  private static int reportCall(CommandLine.ParameterException failure) {
+    CommandLine command = failure.getCommandLine();
+    PrintWriter err = command.getErr();
+    err.println(Printable.lines(String.valueOf(failure.getMessage())));
+    if (String.valueOf(failure.getMessage()).startsWith("Missing required subcommand")) {
+      command.usage(err);
+    } else if (!CommandLine.UnmatchedArgumentException.printSuggestions(failure, err)) {
+      err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    }
+    return 2;
+  }
+
   /** Only a bug of ours gets a stack trace. */
   private static int report(Throwable failure, PrintWriter err) {
     Optional<Refusal> refusal = refusalIn(failure);
@@ -66,8 +86,8 @@ public final class Millrace {
       failure.printStackTrace(err);
       return 1;
     }
-    err.println(refusal.get().getMessage());
-    return refusal.get() instanceof PipelineError ? 2 : 1;
+    err.println(Printable.lines(refusal.get().getMessage()));
+    return Problems.status(refusal.get());
   }
 
   static Optional<Refusal> refusalIn(Throwable failure) {

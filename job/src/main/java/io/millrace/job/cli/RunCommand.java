@@ -67,9 +67,9 @@ final class RunCommand implements Callable<Integer> {
     try (StateDir state = open()) {
       Logs.keepFlinkLogIn(stateDir);
       Path from = savepoint != null ? savepoint : state.newest().orElse(null);
-      if (from == null && !preflight.ledger().of(pipeline.name()).isEmpty()) {
+      if (from == null && preflight.ledger().hasBatchesOf(pipeline.name())) {
         throw new Refusal(
-            "ClickHouse holds rows of the pipeline \"%s\", and %s holds no checkpoint or savepoint to go on from. Give the --state-dir of the earlier run. Millrace cannot rewind a pipeline: to begin again, use a new ClickHouse database."
+            "ClickHouse holds rows of the pipeline \"%s\", and %s holds no checkpoint or savepoint to go on from. Give the --state-dir of the earlier run. To begin again, run `millrace rewind PIPELINE --to start` first."
                 .formatted(pipeline.name(), stateDir));
       }
       Logs.of(RunCommand.class)

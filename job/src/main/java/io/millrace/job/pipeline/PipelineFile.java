@@ -112,10 +112,15 @@ public final class PipelineFile {
     return root.find(key).map(section -> List.copyOf(section.entries())).orElse(List.of());
   }
 
+  /** The nearest name that a pipeline can have. */
+  public static String fittingName(String name) {
+    String fitting = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
+    return fitting.substring(0, Math.min(fitting.length(), LONGEST_NAME));
+  }
+
   private static String name(Setting setting) {
     String name = setting.text();
-    String fitting = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]", "_");
-    fitting = fitting.substring(0, Math.min(fitting.length(), LONGEST_NAME));
+    String fitting = fittingName(name);
     if (!fitting.equals(name)) {
       throw setting.error(
           ("the name is part of a replication slot's, so it has only a to z, digits and _, and %d"

@@ -2,6 +2,7 @@ package io.millrace.sandbox.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.row.Refusal;
 import io.millrace.job.check.Preflight;
 import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.servers.PostgresDatabase;
@@ -37,13 +38,12 @@ class ManagedServerTest {
                   "postgres: \\{url.*",
                   "postgres: {url: '%s', user: %s, password: secret}".formatted(url, user)));
 
-      // Each refusal gives the statements that mend it.
-      for (String lacking : List.of("REPLICATION", "GRANT SELECT", "create publication")) {
-        Throwable refusal =
-            org.assertj.core.api.Assertions.catchThrowable(() -> Preflight.check(pipeline.read()));
-        assertThat(refusal).hasMessageContaining(lacking);
-        owner.execute(refusal.getMessage().replaceFirst("^.*?[Rr]un: (.*;).*$", "$1"));
-      }
+      // One look finds all that is lacking, each with the statements that mend it.
+      List<Refusal> problems = Preflight.survey(pipeline.read()).problems();
+      assertThat(problems).hasSize(3);
+      problems.forEach(
+          problem ->
+              owner.execute(problem.getMessage().replaceFirst("^.*?[Rr]un: (.*;).*$", "$1")));
       pipeline.start(2);
       pipeline.awaitCaughtUp();
       owner.execute(

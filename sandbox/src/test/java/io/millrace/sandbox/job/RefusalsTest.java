@@ -102,6 +102,8 @@ class RefusalsTest {
       edit(source.url(), other.url());
       edit(source.password(), other.password());
       source = other;
+      source.execute(
+          "create table sound (id int primary key); create table notes (id int primary key)");
 
       assertThat(refusal(FAILED)).contains("wal_level = replica", "SET wal_level = logical");
     }

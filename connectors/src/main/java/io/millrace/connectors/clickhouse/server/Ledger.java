@@ -47,6 +47,11 @@ public record Ledger(List<LedgerRow> rows) {
         .collect(Collectors.toMap(LedgerRow::table, row -> row));
   }
 
+  /** Whether a job of this pipeline needs state to start. A rewind to the start undoes that. */
+  public boolean hasBatchesOf(String pipeline) {
+    return of(pipeline).values().stream().anyMatch(row -> !row.batch().equals(LedgerRow.NO_BATCH));
+  }
+
   public Epochs epochs(String pipeline) {
     Collection<LedgerRow> own = of(pipeline).values();
     return new Epochs(

@@ -20,7 +20,7 @@ import org.apache.kafka.common.errors.TimeoutException;
  * throws a {@link Refusal} if Kafka does not answer it.
  */
 public final class KafkaEnds {
-  private static final Duration PATIENCE = Duration.ofSeconds(8);
+  static final Duration PATIENCE = Duration.ofSeconds(8);
 
   private KafkaEnds() {}
 
@@ -67,8 +67,12 @@ public final class KafkaEnds {
     try (Admin admin = KafkaClients.admin(server, PATIENCE)) {
       return Partitions.offsets(admin, Partitions.of(admin, topics), which);
     } catch (KafkaException e) {
-      throw new Refusal("Kafka at " + server.bootstrapServers() + " " + explain(e));
+      throw explain(server, e);
     }
+  }
+
+  static Refusal explain(KafkaServer server, KafkaException failure) {
+    return new Refusal("Kafka at " + server.bootstrapServers() + " " + explain(failure));
   }
 
   private static String explain(KafkaException failure) {

@@ -1,0 +1,80 @@
+package io.millrace.connectors.kafka.server;
+
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.connectors.row.Refusal;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+
+/** The ACLs that reading topics takes, as commands for Kafka's own tool. */
+public final class KafkaRights {
+  private final KafkaServer server;
+
+  public KafkaRights(KafkaServer server) {
+    this.server = server;
+  }
+
+  /** Read implies Describe. */
+  public String reading(Collection<String> topics) {
+    return allow(
+        "Read",
+        topics.stream().distinct().map(topic -> "--topic " + word(topic)).collect(joining(" ")));
+  }
+
+  /** For the offsets that lag tools read. */
+  public String committing(String pipeline) {
+    return allow(
+        "Read",
+        "--resource-pattern-type prefixed --group "
+            + word(KafkaClients.properties(server).getProperty("group.id", pipeline) + "."));
+  }
+
+  private String allow(String operation, String resources) {
+    return "kafka-acls.sh --bootstrap-server %s --add --allow-principal User:NAME --operation %s %s"
+        .formatted(word(server.bootstrapServers()), operation, resources);
+  }
+
+  private static String word(String text) {
+    return text.matches("[\\w.,:-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  /** Refuses topics that may be described, but not read. */
+  public void check(Collection<String> topics) {
+    try (Admin admin = KafkaClients.admin(server, KafkaEnds.PATIENCE)) {
+      List<String> existing =
+          Partitions.of(admin, topics).stream().map(TopicPartition::topic).distinct().toList();
+      List<String> closed =
+          admin
+              .describeTopics(
+                  existing, new DescribeTopicsOptions().includeAuthorizedOperations(true))
+              .allTopicNames()
+              .toCompletionStage()
+              .toCompletableFuture()
+              .join()
+              .values()
+              .stream()
+              .filter(
+                  topic ->
+                      topic.authorizedOperations() != null
+                          && !topic.authorizedOperations().contains(AclOperation.READ))
+              .map(TopicDescription::name)
+              .sorted()
+              .toList();
+      if (!closed.isEmpty()) {
+        throw new Refusal(
+            "Kafka does not let this user read %s. With its name for NAME, run: %s"
+                .formatted(String.join(", ", closed), reading(closed)));
+      }
+    } catch (KafkaException | CompletionException e) {
+      throw KafkaEnds.explain(
+          server, e instanceof KafkaException kafka ? kafka : new KafkaException(e.getCause()));
+    }
+  }
+}

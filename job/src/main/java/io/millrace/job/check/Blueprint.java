@@ -1,0 +1,110 @@
+package io.millrace.job.check;
+
+import io.millrace.connectors.clickhouse.schema.Schema;
+import io.millrace.connectors.clickhouse.server.ClickHouse;
+import io.millrace.connectors.clickhouse.server.ClickHouseGrants;
+import io.millrace.connectors.clickhouse.server.ClickHouseServer;
+import io.millrace.connectors.clickhouse.server.Failure;
+import io.millrace.connectors.kafka.server.KafkaRights;
+import io.millrace.connectors.kafka.server.KafkaServer;
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.PostgresCheck;
+import io.millrace.connectors.postgres.catalog.PostgresServer;
+import io.millrace.connectors.row.DeadLetters;
+import io.millrace.connectors.row.Table;
+import io.millrace.job.pipeline.Pipeline;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a pipeline needs on its servers, as statements. Finding them changes nothing.
+ *
+ * @param postgres the user's grants, and the publication if it lacks tables
+ * @param clickhouse the DDL that the job will run
+ * @param grants the least that ClickHouse's user needs
+ * @param furtherGrants what else it needs, by what for
+ * @param kafka commands that add ACLs
+ */
+public record Blueprint(
+    List<String> postgres,
+    List<String> clickhouse,
+    List<String> grants,
+    Map<String, List<String>> furtherGrants,
+    List<String> kafka) {
+
+  /** It needs no more rights than to log in, and refuses only a table that cannot be made. */
+  public static Blueprint of(Pipeline pipeline) {
+    Findings findings = new Findings(pipeline);
+    Sources sources = Sources.declared(pipeline, findings);
+    List<String> postgres = postgres(pipeline, sources, findings);
+    List<String> ddl = ddl(pipeline.clickhouse(), sources.tables(), findings);
+    findings.throwAny();
+    ClickHouseGrants grants = new ClickHouseGrants(pipeline.clickhouse());
+    Map<String, List<String>> further = new LinkedHashMap<>();
+    grants
+        .ofFeatures()
+        .forEach(
+            (purpose, needs) ->
+                further.put(purpose, needs.stream().map(grants::statement).toList()));
+    return new Blueprint(
+        postgres,
+        ddl,
+        needs(pipeline).stream().map(grants::statement).toList(),
+        further,
+        kafka(pipeline));
+  }
+
+  static List<String> needs(Pipeline pipeline) {
+    return new ClickHouseGrants(pipeline.clickhouse()).ofTheJob();
+  }
+
+  static List<String> topics(Pipeline pipeline) {
+    return pipeline.kafkaFeeds().stream().flatMap(feed -> feed.topics().stream()).toList();
+  }
+
+  private static List<String> postgres(Pipeline pipeline, Sources sources, Findings findings) {
+    PostgresServer server = pipeline.postgres();
+    if (server == null) {
+      return List.of();
+    }
+    try (Postgres postgres = server.connect()) {
+      sources.addFrom(postgres, pipeline, findings);
+      return sources.read().isEmpty()
+          ? List.of()
+          : new PostgresCheck(server, postgres, pipeline.name(), findings::add)
+              .statements(sources.read());
+    } catch (SQLException e) {
+      throw PostgresCheck.explain(server, e);
+    }
+  }
+
+  private static List<String> ddl(ClickHouseServer server, List<Table> tables, Findings findings) {
+    try (ClickHouse clickhouse = server.connect()) {
+      List<String> statements = new ArrayList<>(List.of(clickhouse.sql().createDatabase()));
+      for (Table table : tables) {
+        findings.attempt(
+            () -> statements.addAll(new Schema(clickhouse, table.definition()).statements()));
+      }
+      statements.add(clickhouse.sql().createLedger());
+      findings.attempt(
+          () ->
+              statements.addAll(
+                  new Schema(clickhouse, DeadLetters.TABLE.definition()).statements()));
+      return statements;
+    } catch (SQLException e) {
+      throw Failure.of(e).explain(server);
+    }
+  }
+
+  private static List<String> kafka(Pipeline pipeline) {
+    KafkaServer server = pipeline.kafka();
+    if (server == null) {
+      return List.of();
+    }
+    KafkaRights rights = new KafkaRights(server);
+    return List.of(rights.reading(topics(pipeline)), rights.committing(pipeline.name()));
+  }
+}

@@ -1,0 +1,174 @@
+package io.millrace.job.init;
+
+import io.millrace.connectors.row.type.BadValue;
+import io.millrace.connectors.row.type.Bytes;
+import io.millrace.connectors.row.type.ColumnType;
+import io.millrace.connectors.row.type.ColumnTypes;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The values that a sample of records had at one place, and the column that would hold them. */
+final class Samples {
+  /** An object with more names than these is taken to have data for names, and is kept as JSON. */
+  private static final int MOST_MEMBERS = 200;
+
+  private static final int DEEPEST = 4;
+  private static final Pattern TIME_NAME =
+      Pattern.compile(
+          "(?i:(.*_)?(at|ts|time|timestamp|date)(_?ms)?)|.*[a-z](At|Ts|Time|Timestamp|Date)");
+  private static final String TIME = "DateTime64(6, 'UTC')";
+
+  private final List<String> path;
+  private final List<Object> values;
+
+  Samples(List<String> path, Stream<?> values) {
+    this.path = path;
+    this.values = values.filter(Objects::nonNull).<Object>map(value -> value).toList();
+  }
+
+  List<String> path() {
+    return path;
+  }
+
+  /** The places that become columns: an object's members each have their own. */
+  List<Samples> leaves() {
+    if (!all(Map.class::isInstance) || path.size() >= DEEPEST) {
+      return List.of(this);
+    }
+    List<String> members =
+        values.stream()
+            .flatMap(object -> ((Map<?, ?>) object).keySet().stream())
+            .map(String::valueOf)
+            .distinct()
+            .toList();
+    if (!path.isEmpty() && (members.isEmpty() || members.size() > MOST_MEMBERS)) {
+      return List.of(this);
+    }
+    return members.stream()
+        .filter(member -> !member.isBlank() && member.equals(member.strip()))
+        .limit(MOST_MEMBERS * 5)
+        .map(
+            member ->
+                new Samples(
+                    Stream.concat(path.stream(), Stream.of(member)).toList(),
+                    values.stream().map(object -> ((Map<?, ?>) object).get(member))))
+        .flatMap(member -> member.leaves().stream())
+        .toList();
+  }
+
+  private boolean all(Predicate<Object> test) {
+    return !values.isEmpty() && values.stream().allMatch(test);
+  }
+
+  /** Whether each of so many records has a value. */
+  boolean isAlwaysSet(int records) {
+    return values.size() == records;
+  }
+
+  boolean isUnique() {
+    return Set.copyOf(values).size() == values.size();
+  }
+
+  /** A column that records may leave out, unless it is {@code required}. An array is then empty. */
+  ColumnEntry column(String name, Predicate<Samples> required) {
+    if (all(List.class::isInstance)) {
+      List<?> elements = values.stream().flatMap(list -> ((List<?>) list).stream()).toList();
+      Samples element = new Samples(path, elements.stream());
+      return element.entry(
+          name,
+          type -> "Array(" + (element.isAlwaysSet(elements.size()) ? type : nullable(type)) + ")");
+    }
+    return entry(name, type -> required.test(this) ? type : nullable(type));
+  }
+
+  private static String nullable(String type) {
+    return "Nullable(" + type + ")";
+  }
+
+  private ColumnEntry entry(String name, UnaryOperator<String> wrap) {
+    String type = type();
+    String remark = null;
+    if (values.isEmpty()) {
+      remark = "the sample had no value to tell its type by";
+    } else if (type.equals("Float64")) {
+      remark = "an exact amount needs a Decimal";
+    } else if (type.equals("String") && !all(String.class::isInstance)) {
+      remark = "kept as its JSON";
+    }
+    return new ColumnEntry(name, wrap.apply(type))
+        .from(path)
+        .with("format", epochFormat().orElse(null))
+        .remark(remark);
+  }
+
+  private String type() {
+    if (all(Boolean.class::isInstance)) {
+      return "Bool";
+    } else if (all(Instant.class::isInstance)
+        || epochFormat().isPresent()
+        || allText("\\d{4}-\\d\\d-\\d\\d[T ]\\d.*", TIME)) {
+      return TIME;
+    } else if (all(Long.class::isInstance)) {
+      return "Int64";
+    } else if (all(
+        value -> value instanceof Number number && Math.abs(number.doubleValue()) < 0x1p53)) {
+      return "Float64";
+    } else if (allText("\\d{4}-\\d\\d-\\d\\d", "Date32")) {
+      return "Date32";
+    }
+    return "String";
+  }
+
+  /** Whether all have this form, and the type takes them. */
+  private boolean allText(String form, String type) {
+    ColumnType reader = ColumnTypes.parse(type);
+    try {
+      if (!all(value -> value instanceof String text && text.matches(form))) {
+        return false;
+      }
+      values.forEach(value -> reader.write(new Bytes(0), value));
+      return true;
+    } catch (BadValue e) {
+      return false;
+    }
+  }
+
+  /** Whole numbers are times if their name says so, and they all fall in 2001 to 2096. */
+  private Optional<String> epochFormat() {
+    if (!TIME_NAME.matcher(path.get(path.size() - 1)).matches()) {
+      return Optional.empty();
+    }
+    return Map.of(
+            "epoch-seconds",
+            1L,
+            "epoch-millis",
+            1000L,
+            "epoch-micros",
+            1_000_000L,
+            "epoch-nanos",
+            1_000_000_000L)
+        .entrySet()
+        .stream()
+        .filter(
+            unit ->
+                all(
+                    value ->
+                        value instanceof Long count
+                            && count / unit.getValue() >= 1_000_000_000L
+                            && count / unit.getValue() < 4_000_000_000L))
+        .map(Map.Entry::getKey)
+        .findAny();
+  }
+
+  boolean isTime() {
+    return type().equals(TIME);
+  }
+}
