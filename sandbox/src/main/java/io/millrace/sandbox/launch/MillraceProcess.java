@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 
-/** One {@code millrace run}, at parallelism 2 and otherwise with its defaults. */
+/** One {@code millrace run}, with its defaults. */
 public final class MillraceProcess implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(10);
 
@@ -22,9 +22,21 @@ public final class MillraceProcess implements AutoCloseable {
 
   /** Starts the job, which resumes if the state folder has been used before. */
   public MillraceProcess(Path pipeline, Map<String, String> env, Path stateDir, Path log) {
+    this(pipeline, env, stateDir, log, 2);
+  }
+
+  public MillraceProcess(
+      Path pipeline, Map<String, String> env, Path stateDir, Path log, int parallelism) {
     this.pipeline = pipeline;
     this.env = Map.copyOf(env);
-    job = start(log, "run", "--state-dir", stateDir.toString(), "--parallelism", "2");
+    job =
+        start(
+            log,
+            "run",
+            "--state-dir",
+            stateDir.toString(),
+            "--parallelism",
+            Integer.toString(parallelism));
   }
 
   public ChildProcess process() {

@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
  * One Kafka broker that is its own controller. A topic appears, with 4 partitions, on first use.
@@ -19,6 +21,24 @@ public final class KafkaServer extends Server {
 
   public String bootstrapServers() {
     return Loopback.HOST + ":" + port;
+  }
+
+  /** A producer of text, which waits for a broker that is away. */
+  public KafkaProducer<String, String> producer() {
+    // With several requests in flight, a new partition can take the second and refuse the first.
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers",
+            bootstrapServers(),
+            "max.in.flight.requests.per.connection",
+            1,
+            "batch.size",
+            1 << 18,
+            "linger.ms",
+            100,
+            "send.buffer.bytes",
+            -1);
+    return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
   }
 
   @Override
