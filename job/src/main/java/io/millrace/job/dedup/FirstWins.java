@@ -3,6 +3,7 @@ package io.millrace.job.dedup;
 import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.RowsBuilder;
 import io.millrace.connectors.row.Table;
+import io.millrace.connectors.row.type.NullableType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,16 +15,24 @@ final class FirstWins implements Winners {
   private final Memory memory;
   private final @Nullable Ttl ttl;
 
+  /** Only an event of a stream can come with a NULL key. It is kept, and not remembered. */
+  private final boolean mayLackKey;
+
   FirstWins(Table table, Memory memory) {
     this.table = table;
     this.memory = memory;
     this.ttl = Ttl.of(table);
+    this.mayLackKey = table.type(0) instanceof NullableType;
   }
 
   @Override
   public void accept(Rows rows, RowsBuilder out) {
     byte[] data = rows.data();
     for (int row = 0; row < rows.size(); row = rows.end(row)) {
+      if (mayLackKey && data[rows.values(row)] != 0) {
+        out.copy(rows, row);
+        continue;
+      }
       int from = ttl == null ? 0 : table.skip(data, rows.values(row), 0, ttl.column());
       if (!memory.find(rows, row)
           || (ttl != null && ttl.outlives(data, from, memory.data(), memory.start()))) {

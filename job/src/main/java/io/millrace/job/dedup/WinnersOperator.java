@@ -41,7 +41,7 @@ public final class WinnersOperator extends EpochOperator
   private final Epochs epochs;
   private transient Stamps stamps;
   private transient Rules rules;
-  private transient Map<Table, Expiry> expiries;
+  private transient Map<String, Expiry> expiries;
   private transient @Nullable Patrol patrol;
 
   public WinnersOperator(String pipeline, Roster roster, Epochs epochs) {
@@ -91,7 +91,8 @@ public final class WinnersOperator extends EpochOperator
   public void processElement(StreamRecord<Addressed> record) {
     if (record.getValue().element() instanceof Element.Clock clock) {
       expiries
-          .computeIfAbsent(clock.table(), table -> new Expiry(table, requireNonNull(patrol)))
+          .computeIfAbsent(
+              clock.tableName(), unused -> new Expiry(clock.table(), requireNonNull(patrol)))
           .accept(clock);
       return;
     }

@@ -1,5 +1,6 @@
 package io.millrace.job.pipeline;
 
+import io.millrace.connectors.clickhouse.compact.Schedule;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaEnds;
@@ -43,6 +44,7 @@ public record Pipeline(
     long loadRate,
     @Nullable KafkaServer kafka,
     List<KafkaFeed> kafkaFeeds,
+    @Nullable Schedule compaction,
     Locations locations)
     implements Serializable {
 

@@ -1,5 +1,6 @@
 package io.millrace.job.pipeline;
 
+import io.millrace.connectors.clickhouse.compact.Schedule;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaServer;
@@ -25,7 +26,8 @@ public final class PipelineFile {
           "postgres",
           "kafka",
           "hierarchies",
-          "tables");
+          "tables",
+          "compaction");
 
   /** PostgreSQL's names have 63 bytes, and the slot is {@code millrace_<name>}. */
   private static final int LONGEST_NAME = 63 - "millrace_".length();
@@ -97,7 +99,18 @@ public final class PipelineFile {
         root.find("postgres").map(PostgresSection::loadRate).orElse(0L),
         kafkaFeeds.isEmpty() ? null : kafka,
         List.copyOf(kafkaFeeds),
+        root.find("compaction").map(PipelineFile::compaction).orElse(null),
         locations);
+  }
+
+  private static Schedule compaction(Setting setting) {
+    Setting section = setting.asSection().withKeys(List.of("every", "cold-after"));
+    return new Schedule(
+        section.require("every", "1h").secondOrMore(),
+        section
+            .find("cold-after")
+            .map(it -> it.parsed(Durations::parse))
+            .orElse(Schedule.DEFAULT_COLD_AFTER));
   }
 
   private static PipelineError lacksPostgres(Setting root) {

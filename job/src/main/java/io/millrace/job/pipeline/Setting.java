@@ -4,6 +4,7 @@ import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Secret;
 import io.millrace.connectors.row.type.Names;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -225,6 +226,15 @@ final class Setting {
     } catch (IllegalArgumentException e) {
       throw error(key + ": " + e.getMessage());
     }
+  }
+
+  /** The value as a duration of a second or more. */
+  Duration secondOrMore() {
+    Duration duration = parsed(Durations::parse);
+    if (duration.toSeconds() < 1) {
+      throw error(key + " is too short. Use 1s or more.");
+    }
+    return duration;
   }
 
   Secret secret() {

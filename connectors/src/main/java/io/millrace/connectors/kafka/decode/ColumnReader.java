@@ -31,6 +31,7 @@ final class ColumnReader {
   ColumnReader(
       ColumnPlan plan,
       KafkaFeed feed,
+      RecordFormat format,
       Map<String, ColumnReader> earlier,
       RecordFields fields,
       Tape tape) {
@@ -41,7 +42,7 @@ final class ColumnReader {
     this.writer = ValueWriter.of(plan.type(), type -> leaf(type, plan, feed.format()));
     this.computation =
         expression == null ? null : new Computation(expression, earlier, fields, tape);
-    this.inKey = feed.key().contains(plan.name());
+    this.inKey = format.needsKey() && feed.key().contains(plan.name());
   }
 
   private static ValueWriter leaf(ColumnType type, ColumnPlan plan, Format format) {

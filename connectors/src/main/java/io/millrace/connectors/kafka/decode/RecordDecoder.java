@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * If the delete has a {@code compare} value, it ends after that column, and those between hold
  * blanks. A record whose {@code delete-column} is true becomes such a tombstone here.
  */
-public final class RecordDecoder {
+public final class RecordDecoder implements Decoder {
   /** A longer key or value is refused unread. */
   public static final int LONGEST = 16 << 20;
 
@@ -37,8 +37,8 @@ public final class RecordDecoder {
     SKIPPED
   }
 
-  private final Tape tape = new Tape();
-  private final RecordFields fields = new RecordFields(tape);
+  private final Tape tape;
+  private final RecordFields fields;
   private final Table table;
   private final RecordFormat format;
   private final ColumnReader[] columns;
@@ -52,15 +52,26 @@ public final class RecordDecoder {
 
   /** It contacts the server's schema registry when a record needs that, and nothing else. */
   public RecordDecoder(KafkaServer server, KafkaFeed feed) {
+    this(server, feed, new Tape());
+  }
+
+  private RecordDecoder(KafkaServer server, KafkaFeed feed, Tape tape) {
+    this(feed, RecordFormat.of(feed, server, tape), new RecordFields(tape), tape);
+  }
+
+  RecordDecoder(KafkaFeed feed, RecordFormat format, RecordFields fields, Tape tape) {
+    this.tape = tape;
+    this.fields = fields;
+    this.format = format;
     FeedPlan plan = FeedPlan.of(feed);
     table = plan.table();
-    format = RecordFormat.of(feed, server, tape);
     Map<String, ColumnReader> byName = new HashMap<>();
     plan.columns().stream()
         .sorted(Comparator.comparing(column -> column.expression() != null))
         .forEachOrdered(
             column ->
-                byName.put(column.name(), new ColumnReader(column, feed, byName, fields, tape)));
+                byName.put(
+                    column.name(), new ColumnReader(column, feed, format, byName, fields, tape)));
     columns =
         table.rowColumns().stream()
             .map(column -> byName.get(column.name()))
@@ -73,15 +84,12 @@ public final class RecordDecoder {
     recordKey = new RecordKey(Arrays.asList(columns).subList(0, table.keyCount()), fields, tape);
   }
 
+  @Override
   public Table table() {
     return table;
   }
 
-  /**
-   * Adds what a record gives to a builder of {@link #table}.
-   *
-   * @throws BadValue if the record is a dead letter; then nothing was added
-   */
+  @Override
   public Outcome decode(ConsumerRecord<byte[], byte[]> record, RowsBuilder rows) {
     checkLength(record.key());
     checkLength(record.value());

@@ -25,6 +25,11 @@ interface RecordFormat {
   /** Returns the key's token if it has this format's structure, or else {@link Tape#ABSENT}. */
   int readKey();
 
+  /** Whether a record is a dead letter if it has no value for a key column. */
+  default boolean needsKey() {
+    return true;
+  }
+
   static RecordFormat of(KafkaFeed feed, KafkaServer server, Tape tape) {
     return switch (feed.format()) {
       case JSON -> new JsonFormat(tape);

@@ -65,12 +65,16 @@ public record FeedPlan(Table table, List<ColumnPlan> columns, @Nullable Expressi
     return new FeedPlan(table, plans, filter(feed, readable));
   }
 
+  public static boolean isTopic(String name) {
+    return TOPIC.matcher(name).matches();
+  }
+
   private static void checkTopics(KafkaFeed feed) {
     if (feed.topics().isEmpty()) {
       throw new BadSetting(feed.name(), "kafka", "it has no topic. Name at least one.");
     }
     for (String topic : feed.topics()) {
-      if (!TOPIC.matcher(topic).matches()) {
+      if (!isTopic(topic)) {
         throw new BadSetting(
             feed.name(),
             "kafka",

@@ -24,7 +24,12 @@ public final class KafkaCheck {
         .findFirst()
         .ifPresent(feed -> SchemaRegistry.of(server, feed.name()).check());
     Set<String> found =
-        KafkaEnds.offsets(server, feeds, OffsetSpec.latest()).keySet().stream()
+        KafkaEnds.offsets(
+                server,
+                feeds.stream().flatMap(feed -> feed.topics().stream()).toList(),
+                OffsetSpec.latest())
+            .keySet()
+            .stream()
             .map(TopicPartition::topic)
             .collect(Collectors.toSet());
     List<String> warnings = new ArrayList<>();

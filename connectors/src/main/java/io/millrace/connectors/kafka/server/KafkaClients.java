@@ -10,9 +10,12 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Makes Kafka's clients. Secrets are revealed here, on the machine that uses them. */
 public final class KafkaClients {
@@ -63,6 +66,23 @@ public final class KafkaClients {
         () ->
             new KafkaConsumer<>(
                 properties, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+  }
+
+  /** A producer of few and small records, whose {@code send} fails rather than waits. */
+  public static KafkaProducer<byte[], byte[]> producer(KafkaServer server, String name) {
+    Properties properties = properties(server);
+    properties.putIfAbsent(ProducerConfig.CLIENT_ID_CONFIG, name);
+    properties.putIfAbsent(ProducerConfig.ENABLE_METRICS_PUSH_CONFIG, "false");
+    properties.setProperty(ProducerConfig.MAX_BLOCK_MS_CONFIG, "0");
+    properties.setProperty(ProducerConfig.BATCH_SIZE_CONFIG, "1024");
+    properties.setProperty(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "false");
+    // A consumer's interceptor cannot serve a producer.
+    properties.remove(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG);
+    properties.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+    return create(
+        server,
+        () ->
+            new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer()));
   }
 
   static Admin admin(KafkaServer server, Duration patience) {

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
@@ -33,28 +35,39 @@ public final class KafkaEnds {
    */
   public static Map<String, Map<String, Long>> toWaitFor(
       KafkaServer server, List<KafkaFeed> feeds) {
+    return toWaitFor(
+        server, feeds.stream().collect(Collectors.toMap(KafkaFeed::name, KafkaFeed::topics)));
+  }
+
+  /** The same, for the topics of each table. */
+  public static Map<String, Map<String, Long>> toWaitFor(
+      KafkaServer server, Map<String, List<String>> tables) {
     Map<String, Map<String, Long>> byTable = new HashMap<>();
-    Map<TopicPartition, Long> ends = offsets(server, feeds, OffsetSpec.latest());
-    for (KafkaFeed feed : feeds) {
-      Map<String, Long> positions = positionsOf(feed, ends);
-      byTable.put(feed.name(), positions);
-      byTable
-          .computeIfAbsent(DeadLetters.NAME, unused -> new HashMap<>())
-          .putAll(Partitions.forDeadLetters(feed.name(), positions));
-    }
+    Map<TopicPartition, Long> ends =
+        offsets(
+            server, tables.values().stream().flatMap(List::stream).toList(), OffsetSpec.latest());
+    tables.forEach(
+        (table, topics) -> {
+          Map<String, Long> positions = positionsOf(topics, ends);
+          byTable.put(table, positions);
+          byTable
+              .computeIfAbsent(DeadLetters.NAME, unused -> new HashMap<>())
+              .putAll(Partitions.forDeadLetters(table, positions));
+        });
     return byTable;
   }
 
   /** The oldest offset of each partition that has lost records. This is what accepts a gap. */
   public static Map<String, Long> beginnings(KafkaServer server, KafkaFeed feed) {
-    return positionsOf(feed, offsets(server, List.of(feed), OffsetSpec.earliest()));
+    return positionsOf(feed.topics(), offsets(server, feed.topics(), OffsetSpec.earliest()));
   }
 
-  private static Map<String, Long> positionsOf(KafkaFeed feed, Map<TopicPartition, Long> offsets) {
+  private static Map<String, Long> positionsOf(
+      List<String> topics, Map<TopicPartition, Long> offsets) {
     Map<String, Long> positions = new HashMap<>();
     offsets.forEach(
         (partition, offset) -> {
-          if (offset > 0 && feed.topics().contains(partition.topic())) {
+          if (offset > 0 && topics.contains(partition.topic())) {
             positions.put(Partitions.nameOf(partition), offset);
           }
         });
@@ -62,10 +75,14 @@ public final class KafkaEnds {
   }
 
   static Map<TopicPartition, Long> offsets(
-      KafkaServer server, List<KafkaFeed> feeds, OffsetSpec which) {
-    List<String> topics = feeds.stream().flatMap(feed -> feed.topics().stream()).toList();
+      KafkaServer server, List<String> topics, OffsetSpec which) {
+    return ask(server, admin -> Partitions.offsets(admin, Partitions.of(admin, topics), which));
+  }
+
+  /** Puts any question to Kafka in the same way. */
+  public static <T> T ask(KafkaServer server, Function<Admin, T> question) {
     try (Admin admin = KafkaClients.admin(server, PATIENCE)) {
-      return Partitions.offsets(admin, Partitions.of(admin, topics), which);
+      return question.apply(admin);
     } catch (KafkaException e) {
       throw explain(server, e);
     }

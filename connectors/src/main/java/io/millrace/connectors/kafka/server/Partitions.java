@@ -33,6 +33,11 @@ public final class Partitions {
     return renamed;
   }
 
+  /** The names of all topics, but for Kafka's own. */
+  public static Set<String> topics(Admin admin) {
+    return await(admin.listTopics().names());
+  }
+
   /** The partitions of those topics that exist. */
   public static Set<TopicPartition> of(Admin admin, Collection<String> topics) {
     Set<TopicPartition> partitions = new HashSet<>();

@@ -1,6 +1,8 @@
 package io.millrace.connectors.kafka.source;
 
+import com.google.common.collect.Maps;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 
@@ -9,7 +11,20 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param positions the next offset of each partition that moved, with records or without
  */
-record Fetched(
+public record Fetched(
     ConsumerRecords<byte[], byte[]> records,
     Map<TopicPartition, Long> positions,
-    Idleness.Report idleness) {}
+    Idleness.Report idleness) {
+
+  /** The part of one table, whose topics have this many partitions in all. */
+  public Fetched part(Set<TopicPartition> moved, int partitions) {
+    return new Fetched(
+        records,
+        Maps.toMap(moved, positions::get),
+        new Idleness.Report(idleness.idle(), partitions));
+  }
+
+  public int count() {
+    return positions.keySet().stream().mapToInt(it -> records.records(it).size()).sum();
+  }
+}

@@ -56,6 +56,7 @@ final class Idleness {
       countedAt = now;
       recount();
     }
+    reached.keySet().retainAll(consumer.assignment());
     Set<TopicPartition> idle = new HashSet<>();
     reached.forEach(
         (partition, position) -> {

@@ -8,14 +8,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -26,25 +23,23 @@ final class TableReader
     extends SingleThreadMultiplexSourceReaderBase<
         Fetched, Element, KafkaPartitionSplit, TopicPartition> {
   private final BatchEmitter emitter;
-  private final PartitionFetcher.Shared shared;
+  private final GroupOffsets group;
 
   /** The next offset of each split, or the mark for "earliest" until that is known. */
   private final Map<TopicPartition, Long> positions;
 
-  private final NavigableMap<Long, Map<TopicPartition, OffsetAndMetadata>> uncommitted =
-      new TreeMap<>();
   private boolean announced;
 
   private TableReader(
       TableSource.Settings settings,
       SourceReaderContext context,
       BatchEmitter emitter,
-      PartitionFetcher.Shared shared,
+      GroupOffsets group,
       Map<TopicPartition, Long> positions) {
     super(
-        () -> new PartitionFetcher(settings, context.getIndexOfSubtask(), shared),
+        () -> new PartitionFetcher(settings, context.getIndexOfSubtask(), group),
         (fetched, output, unused) -> {
-          emitter.emit(fetched, output::collect);
+          emitter.count(emitter.emit(fetched, output::collect));
           positions.putAll(fetched.positions());
           // Flink counts the poll as one record.
           context
@@ -56,19 +51,19 @@ final class TableReader
         context.getConfiguration(),
         context);
     this.emitter = emitter;
-    this.shared = shared;
+    this.group = group;
     this.positions = positions;
   }
 
   static TableReader create(TableSource.Settings settings, SourceReaderContext context) {
-    PartitionFetcher.Shared shared = new PartitionFetcher.Shared();
-    context.metricGroup().setPendingRecordsGauge(shared.lag()::get);
+    GroupOffsets group = new GroupOffsets();
+    context.metricGroup().setPendingRecordsGauge(group::lag);
     BatchEmitter emitter =
         new BatchEmitter(
             settings.pipeline(),
             new RecordDecoder(settings.server(), settings.feed()),
             context.metricGroup());
-    return new TableReader(settings, context, emitter, shared, new HashMap<>());
+    return new TableReader(settings, context, emitter, group, new HashMap<>());
   }
 
   @Override
@@ -111,28 +106,17 @@ final class TableReader
 
   @Override
   public List<KafkaPartitionSplit> snapshotState(long checkpoint) {
-    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    positions.forEach(
-        (partition, offset) -> {
-          if (offset >= 0) {
-            offsets.put(partition, new OffsetAndMetadata(offset));
-          }
-        });
-    uncommitted.put(checkpoint, offsets);
+    group.snapshot(checkpoint, positions);
     return super.snapshotState(checkpoint);
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpoint) {
-    Map<TopicPartition, OffsetAndMetadata> offsets = uncommitted.get(checkpoint);
-    if (offsets != null) {
-      shared.toCommit().set(offsets);
-    }
-    uncommitted.headMap(checkpoint, true).clear();
+    group.completed(checkpoint);
   }
 
   @Override
   public void notifyCheckpointAborted(long checkpoint) {
-    uncommitted.remove(checkpoint);
+    group.aborted(checkpoint);
   }
 }

@@ -43,6 +43,11 @@ public final class Field {
     return path.isEmpty() ? this : member(path.get(0)).member(path.subList(1, path.size()));
   }
 
+  /** Whether the name at a token is that of a member. */
+  public boolean looksFor(Tape tape, int memberName) {
+    return find(tape.bytes(memberName), tape.from(memberName), tape.length(memberName)) != null;
+  }
+
   public boolean hasMembers() {
     return members.length > 0;
   }
