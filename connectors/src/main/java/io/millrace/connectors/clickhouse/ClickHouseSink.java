@@ -13,6 +13,9 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  * stream of versioned rows through {@link #write}, and the union of those to {@link #commit}.
  */
 public final class ClickHouseSink {
+  /** The operator id under which a savepoint holds the batches. */
+  public static final String COMMITTER = "committer";
+
   private final ClickHouseServer server;
   private final String pipeline;
   private final Epochs epochs;
@@ -37,6 +40,6 @@ public final class ClickHouseSink {
     written
         .keyBy(Element::tableName, org.apache.flink.api.common.typeinfo.Types.STRING)
         .transform("Committer", Element.TYPE, new Committer(server, pipeline, epochs))
-        .uid("committer");
+        .uid(COMMITTER);
   }
 }

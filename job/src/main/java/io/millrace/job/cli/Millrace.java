@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       VerifyCommand.class,
       DeadLettersCommand.class,
       ResyncCommand.class,
+      RewindCommand.class,
       RetireCommand.class,
       SchemaCommand.class,
       CompletionCommand.class

@@ -103,9 +103,7 @@ public final class Resync {
       long base = ledger.epochs(pipeline.name()).base() + 1;
       List<LedgerRow> rows =
           Ledger.read(clickhouse).of(pipeline.name()).values().stream()
-              .map(
-                  row ->
-                      row.rebased(base, source -> ("/" + source).endsWith("/" + Requests.POSITION)))
+              .map(row -> row.rebased(base, Requests::isPosition))
               .toList();
       clickhouse.execute(clickhouse.sql().writeLedger(rows));
     } catch (SQLException e) {

@@ -14,7 +14,7 @@ import org.apache.flink.util.FileUtils;
 
 /** The folder of an embedded job: its checkpoints, its savepoints, and its scratch files. */
 public final class StateDir implements AutoCloseable {
-  private static final String METADATA = "_metadata";
+  public static final String METADATA = "_metadata";
 
   private final Path root;
   private final FileChannel lock;

@@ -27,7 +27,7 @@ public final class ClickHouseSql {
   /** The beginning of the comment on each table that Millrace made. */
   public static final String MADE_BY = "Millrace ";
 
-  private static final String LEDGER = "_millrace_commits";
+  static final String LEDGER = "_millrace_commits";
 
   /** A row that ClickHouse has acknowledged survives a power cut, also after it is merged. */
   static final String DURABLE =

@@ -71,7 +71,7 @@ public final class Partitions {
     return offsets;
   }
 
-  private static <T> T await(KafkaFuture<T> answer) {
+  static <T> T await(KafkaFuture<T> answer) {
     try {
       return answer.get();
     } catch (InterruptedException e) {

@@ -16,6 +16,11 @@ public final class Requests {
 
   private Requests() {}
 
+  /** Whether a position of the ledger is in the WAL: a table's own, or that of one it follows. */
+  public static boolean isPosition(String name) {
+    return ("/" + name).endsWith("/" + POSITION);
+  }
+
   /** Asks the job to read some rows again, for every table that their source feeds. */
   public static void askForRepair(
       Postgres postgres, String pipeline, SourceTable source, List<List<String>> keys)
