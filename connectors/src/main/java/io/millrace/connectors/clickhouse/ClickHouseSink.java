@@ -1,5 +1,6 @@
 package io.millrace.connectors.clickhouse;
 
+import io.millrace.connectors.clickhouse.compact.Schedule;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.row.Chained;
 import io.millrace.connectors.row.Element;
@@ -7,6 +8,7 @@ import io.millrace.connectors.row.Epochs;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores elements in ClickHouse exactly once. Pass each source through {@link #pausable}, each
@@ -36,10 +38,11 @@ public final class ClickHouseSink {
     return Chained.after(elements, "Writer", Element.TYPE, new Writer(valve)).uid(uid);
   }
 
-  public void commit(DataStream<Element> written) {
+  /** With a schedule, the committer also compacts the tables. */
+  public void commit(DataStream<Element> written, @Nullable Schedule compaction) {
     written
         .keyBy(Element::tableName, org.apache.flink.api.common.typeinfo.Types.STRING)
-        .transform("Committer", Element.TYPE, new Committer(server, pipeline, epochs))
+        .transform("Committer", Element.TYPE, new Committer(server, pipeline, epochs, compaction))
         .uid(COMMITTER);
   }
 }

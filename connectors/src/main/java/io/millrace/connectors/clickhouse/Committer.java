@@ -6,6 +6,8 @@ import io.millrace.connectors.clickhouse.commit.Applier;
 import io.millrace.connectors.clickhouse.commit.Batches;
 import io.millrace.connectors.clickhouse.commit.TableLog;
 import io.millrace.connectors.clickhouse.commit.TableLogs;
+import io.millrace.connectors.clickhouse.compact.Schedule;
+import io.millrace.connectors.clickhouse.compact.Scheduler;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
@@ -37,7 +39,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>checkpoints are aligned, so that a batch holds whole epochs;
  *   <li>all elements of a table come to one subtask;
- *   <li>nothing else writes to the tables, or to the pipeline's rows of the ledger.
+ *   <li>nothing else writes to the pipeline's rows of the ledger, or to the tables unless from
+ *       behind a fence.
  * </ul>
  */
 final class Committer extends AbstractStreamOperator<Element>
@@ -54,17 +57,21 @@ final class Committer extends AbstractStreamOperator<Element>
   private final ClickHouseServer server;
   private final String pipeline;
   private final Epochs epochs;
+  private final @Nullable Schedule compaction;
 
   private transient Batches batches;
   private transient @Nullable Applier applier;
+  private transient @Nullable Scheduler compactions;
   private transient long lastBeforeStop;
   private transient boolean finished;
   private transient boolean full;
 
-  Committer(ClickHouseServer server, String pipeline, Epochs epochs) {
+  Committer(
+      ClickHouseServer server, String pipeline, Epochs epochs, @Nullable Schedule compaction) {
     this.server = server;
     this.pipeline = pipeline;
     this.epochs = epochs;
+    this.compaction = compaction;
   }
 
   private int keyGroupOf(String table) {
@@ -103,6 +110,9 @@ final class Committer extends AbstractStreamOperator<Element>
   public void open() throws SQLException, IOException, InterruptedException {
     applier = new Applier(server, pipeline, epochs.base(), batches);
     applier.start(this::owns);
+    if (compaction != null && getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+      compactions = new Scheduler(server, pipeline, compaction);
+    }
     Valve.report(getRuntimeContext(), false);
     var unused =
         getProcessingTimeService()
@@ -168,6 +178,9 @@ final class Committer extends AbstractStreamOperator<Element>
   public void close() throws Exception {
     if (applier != null) {
       applier.close();
+    }
+    if (compactions != null) {
+      compactions.close();
     }
     super.close();
   }

@@ -27,6 +27,8 @@ import picocli.CommandLine.ScopeType;
       DeadLettersCommand.class,
       ResyncCommand.class,
       RewindCommand.class,
+      AlterCommand.class,
+      CompactCommand.class,
       RetireCommand.class,
       SchemaCommand.class,
       CompletionCommand.class

@@ -77,7 +77,7 @@ public final class Wiring {
     var hierarchy = keeper(routedTo(Router.TO_KEEPER));
     route(winners(routedTo(Router.TO_WINNERS)), Router.After.WINNERS, "winners");
     written.add(sink.write(pathJoin(routedTo(Router.TO_JOIN), hierarchy), "path-join-writer"));
-    sink.commit(written.stream().reduce(DataStream::union).orElseThrow());
+    sink.commit(written.stream().reduce(DataStream::union).orElseThrow(), pipeline.compaction());
   }
 
   private DataStream<Element> kafka(KafkaFeed feed, Map<String, Long> acceptedGaps) {

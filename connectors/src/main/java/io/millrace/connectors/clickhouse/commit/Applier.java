@@ -1,12 +1,11 @@
 package io.millrace.connectors.clickhouse.commit;
 
-import io.millrace.connectors.row.Refusal;
-
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
+import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -156,10 +155,7 @@ public final class Applier {
     Retries.run(
         "take a batch of " + commit.before().table(),
         failed -> {
-          steps.apply(
-              failed == 0
-                  ? commit
-                  : new Commit(commit.table(), commit.batches(), commit.before(), true));
+          steps.apply(failed == 0 ? commit : commit.asUncertain());
           return true;
         });
     LedgerRow after = commit.after(base);

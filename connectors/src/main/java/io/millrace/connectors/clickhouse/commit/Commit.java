@@ -26,6 +26,10 @@ public record Commit(
         .toList();
   }
 
+  Commit asUncertain() {
+    return new Commit(table, batches, before, true);
+  }
+
   Batch last() {
     return batches.get(batches.size() - 1);
   }
@@ -54,6 +58,11 @@ public record Commit(
           .forEach(
               mark ->
                   mark.positions().forEach((source, at) -> positions.merge(source, at, Math::max)));
+    }
+    if (floor() == sweepBelow()) {
+      positions.remove(Settled.LOAD);
+    } else if (floor() > before.floor()) {
+      positions.put(Settled.LOAD, floor());
     }
     long moves = all(Element.Moves.class).stream().mapToLong(each -> each.moves().size()).sum();
     if (moves > 0) {

@@ -4,7 +4,10 @@ import com.google.common.collect.Lists;
 import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
+import io.millrace.connectors.clickhouse.server.Fence;
 import io.millrace.connectors.clickhouse.server.Ledger;
+import io.millrace.connectors.clickhouse.server.StoredTable;
+import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,9 +48,27 @@ final class Steps {
 
   /** Applies a commit. It is {@code uncertain} if any part of it may have been applied before. */
   void apply(Commit commit) throws SQLException, InterruptedException {
+    for (Commit attempt = commit; ; attempt = commit.asUncertain()) {
+      try {
+        applyOnce(attempt);
+        return;
+      } catch (SQLException e) {
+        if (!Fence.stopped(e)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void applyOnce(Commit commit) throws SQLException, InterruptedException {
     Table table = commit.table();
     if (table == null || !hasTarget(table, commit)) {
       return;
+    }
+    if (commit.uncertain()) {
+      // An alter may be replacing the table, or have dropped a column that these blocks name.
+      new Fence(clickhouse, table.name()).awaitOpen();
+      fitted.remove(table.name());
     }
     fit(table, commit);
     new Inserts(clickhouse, commit).run();
@@ -55,6 +77,12 @@ final class Steps {
     }
     long floor = commit.sweepBelow();
     if (floor > 0 && clickhouse.number(clickhouse.sql().anyBelow(table.name(), floor)) > 0) {
+      // A sweep writes old versions, which an alter would not bring over. So the ledger knows
+      // first.
+      if (!Settled.isLoading(commit.before())) {
+        clickhouse.execute(
+            clickhouse.sql().writeLedger(List.of(Settled.loading(commit.before(), floor))));
+      }
       clickhouse.executeLong(clickhouse.sql().sweep(table.name(), floor), REWRITE);
     }
   }
@@ -86,7 +114,7 @@ final class Steps {
             .formatted(table.name()));
   }
 
-  private void fit(Table table, Commit commit) throws SQLException {
+  private void fit(Table table, Commit commit) throws SQLException, InterruptedException {
     for (Element element : commit.all(Element.class)) {
       if (element instanceof Element.Floor floor) {
         fit(floor.table(), List.of());
@@ -97,14 +125,42 @@ final class Steps {
     if (!commit.all(Element.Block.class).isEmpty()) {
       fit(table, List.of());
     }
+    if (commit.uncertain()) {
+      restoreColumns(table, commit);
+    }
   }
 
-  private void fit(Table table, List<Element.Initial> initials) throws SQLException {
+  /** Blocks of an earlier definition need their columns, even one that an alter has dropped. */
+  private void restoreColumns(Table table, Commit commit) throws SQLException {
+    List<Column> retired =
+        commit.all(Element.Block.class).stream()
+            .flatMap(block -> block.table().rowColumns().stream())
+            .distinct()
+            .filter(column -> table.indexOf(column.name()) < 0)
+            .toList();
+    for (Column column : retired) {
+      Element.Initial none = new Element.Initial(column.name(), null, null);
+      clickhouse.executeLong(
+          clickhouse.sql().addColumn(table.name(), column, none, Column.DELETED), Map.of());
+    }
+  }
+
+  /** A fence does not stop a change of schema, so one that went to a replaced table is repeated. */
+  private void fit(Table table, List<Element.Initial> initials)
+      throws SQLException, InterruptedException {
     if (table.equals(fitted.get(table.name()))) {
       return;
     }
-    for (String statement : new Schema(clickhouse, table.definition()).statements(initials)) {
-      clickhouse.executeLong(statement, Map.of());
+    Fence fence = new Fence(clickhouse, table.name());
+    Schema schema = new Schema(clickhouse, table.definition());
+    List<String> statements = schema.statements(initials);
+    while (!statements.isEmpty()) {
+      Optional<String> changed = fence.awaitOpen().map(StoredTable::uuid);
+      for (String statement : statements) {
+        clickhouse.executeLong(statement, Map.of());
+      }
+      boolean kept = changed.isEmpty() || changed.equals(fence.awaitOpen().map(StoredTable::uuid));
+      statements = kept ? List.of() : schema.statements(initials);
     }
     fitted.put(table.name(), table);
   }

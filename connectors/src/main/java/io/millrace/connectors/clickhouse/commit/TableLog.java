@@ -27,7 +27,8 @@ public final class TableLog {
    * @param table the definition of the last batch that was taken to be applied
    * @param committed the row of the ledger that was settled last
    */
-  public record Snapshot(String name, @Nullable Table table, LedgerRow committed, List<Batch> held) {}
+  public record Snapshot(
+      String name, @Nullable Table table, LedgerRow committed, List<Batch> held) {}
 
   TableLog(String pipeline, String name) {
     this.name = name;

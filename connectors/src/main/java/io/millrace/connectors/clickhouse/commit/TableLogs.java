@@ -2,7 +2,6 @@ package io.millrace.connectors.clickhouse.commit;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
-
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.ElementSerializer;
 import io.millrace.connectors.row.Refusal;

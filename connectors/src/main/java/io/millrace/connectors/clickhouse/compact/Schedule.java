@@ -1,7 +1,7 @@
 package io.millrace.connectors.clickhouse.compact;
 
-import java.time.Duration;
 import java.io.Serializable;
+import java.time.Duration;
 
 /**
  * When the job compacts its tables by itself.

@@ -1,12 +1,12 @@
 package io.millrace.connectors.clickhouse.server;
 
+import static io.millrace.connectors.clickhouse.server.ClickHouseSql.text;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-
-import static io.millrace.connectors.clickhouse.server.ClickHouseSql.text;
 
 /** The table {@code _millrace_alters}: who altered what. A final state is never overwritten. */
 public final class AlterHistory {

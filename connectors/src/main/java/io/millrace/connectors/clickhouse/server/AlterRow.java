@@ -1,8 +1,8 @@
 package io.millrace.connectors.clickhouse.server;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /**
@@ -25,6 +25,8 @@ public record AlterRow(
   public enum State {
     STAGING,
     STAGED,
+    /** Its copy went with another alter's commit. It is staged again when it is next needed. */
+    STALE,
     FAILED,
     COMMITTING,
     COMMITTED,

@@ -45,6 +45,10 @@ public final class ClickHouseSql {
     this.cluster = cluster;
   }
 
+  String database() {
+    return database;
+  }
+
   public boolean isReplicated() {
     return cluster != null;
   }
