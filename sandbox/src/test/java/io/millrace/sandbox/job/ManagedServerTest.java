@@ -8,8 +8,6 @@ import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.servers.PostgresDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +16,6 @@ import org.junit.jupiter.api.Test;
  * made.
  */
 class ManagedServerTest {
-  private static final String STORE_PASSWORD = "only-for-tests";
 
   @Test
   void theDocumentedGrantsAreEnoughOverTls() throws Exception {
@@ -68,38 +65,15 @@ class ManagedServerTest {
 
   /** Gives the server a new certificate for loopback, and returns that. */
   private static Path turnOnTls(PostgresDatabase server, Path dir) throws Exception {
-    Path store = dir.resolve("keys.p12");
-    Process keytool =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair",
-                "-alias",
-                "server",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "CN=127.0.0.1",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-keystore",
-                store.toString(),
-                "-storepass",
-                STORE_PASSWORD)
-            .start();
-    assertThat(keytool.waitFor()).isZero();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), STORE_PASSWORD.toCharArray());
-    String certificate = pem("CERTIFICATE", keys.getCertificate("server").getEncoded());
-    put(server, "server.crt", certificate);
-    put(
-        server,
-        "server.key",
-        pem("PRIVATE KEY", keys.getKey("server", STORE_PASSWORD.toCharArray()).getEncoded()));
+    SelfSigned keys = new SelfSigned(dir);
+    put(server, "server.crt", Files.readString(keys.certificate()));
+    put(server, "server.key", keys.privateKey());
     server.execute("alter system set ssl = on");
     server.execute("select pg_reload_conf()");
     while (!server.value("show ssl").equals("on")) {
       Thread.sleep(20);
     }
-    return Files.writeString(dir.resolve("root.crt"), certificate);
+    return keys.certificate();
   }
 
   /** The server writes the file itself, as it may run as another user. */
@@ -107,10 +81,5 @@ class ManagedServerTest {
     server.execute(
         "copy (select string_to_table('%s', chr(10))) to program 'umask 077; cat > %s'"
             .formatted(text, file));
-  }
-
-  private static String pem(String kind, byte[] content) {
-    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
-        .formatted(kind, Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content));
   }
 }

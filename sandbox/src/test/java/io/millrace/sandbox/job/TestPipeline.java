@@ -49,12 +49,19 @@ public final class TestPipeline implements AutoCloseable {
   private @Nullable StateDir state;
   private @Nullable EmbeddedJob job;
   private int allowedFailovers;
+  private String clickHouseUrl;
 
   /** The pipeline, its slot and its databases are named after the prefix. */
   public TestPipeline(String prefix) throws IOException {
     name = Database.freshName(prefix);
     dir = Files.createTempDirectory(name);
     clickHouse = SharedSandbox.clickHouse().database(name);
+    clickHouseUrl = clickHouse.url();
+  }
+
+  /** Any file written after this leads the job through a proxy. */
+  public void reachClickHouseAt(String url) {
+    clickHouseUrl = url;
   }
 
   public String name() {
@@ -91,7 +98,7 @@ public final class TestPipeline implements AutoCloseable {
   public void define(String yaml) throws IOException {
     String text =
         "name: %s\ncheckpoint-interval: 100ms\nclickhouse: {url: '%s', database: %s}\n"
-            .formatted(name, clickHouse.url(), clickHouse.name());
+            .formatted(name, clickHouseUrl, clickHouse.name());
     if (postgres != null) {
       text +=
           "postgres: {url: '%s', user: %s, password: '%s'}\n"

@@ -67,7 +67,10 @@ public record Failure(int code, String reason) {
 
   public Refusal explain(ClickHouseServer server) {
     String remedy = "Mend that on the server, and try again.";
-    if (code == 0) {
+    if (code == 0 && reason.contains("certif")) {
+      remedy =
+          "End clickhouse.url in ?sslrootcert=FILE, with the certificate of the server's authority.";
+    } else if (code == 0) {
       remedy = "Start the server, or correct clickhouse.url, which names its HTTP port.";
     } else if (isNotLetIn()) {
       remedy = "Correct clickhouse.user and clickhouse.password.";
