@@ -8,9 +8,11 @@ import io.millrace.connectors.postgres.load.Surveyor;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -27,7 +29,7 @@ import org.slf4j.LoggerFactory;
 /** Gives the stream to one reader, and chunks to any that asks. */
 final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, PendingSplitsState> {
   private static final Logger LOG = LoggerFactory.getLogger(PostgresEnumerator.class);
-  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(10);
 
   private final SplitEnumeratorContext<SourceSplitBase> context;
   private final PostgresServer server;
@@ -89,9 +91,11 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
           subtask,
           new FinishedSnapshotSplitsAckEvent(List.copyOf(report.getFinishedOffsets().keySet())));
     }
+    Map<Long, Double> progress = new HashMap<>();
+    book.progress().forEach((load, share) -> progress.put(load.floor(), share));
     LoadEvents.Outcomes outcomes =
-        new LoadEvents.Outcomes(book.endedFloors(), book.spoiledFloors());
-    if (!outcomes.ended().isEmpty() || !outcomes.spoiled().isEmpty()) {
+        new LoadEvents.Outcomes(book.endedFloors(), book.spoiledFloors(), progress);
+    if (!outcomes.ended().isEmpty() || !outcomes.spoiled().isEmpty() || !progress.isEmpty()) {
       tell(streamReader, outcomes);
     }
     assign();
@@ -147,8 +151,12 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
   public void notifyCheckpointComplete(long checkpointId) {
     if (System.nanoTime() - progressShownAt > PROGRESS_EVERY.toNanos() * 9 / 10) {
       progressShownAt = System.nanoTime();
-      book.progress()
-          .forEach((load, percent) -> LOG.info("Loading {}: {}%", load.source(), percent));
+      book.progress().entrySet().stream()
+          .filter(load -> load.getValue() > 0 && load.getValue() < 1)
+          .forEach(
+              load ->
+                  LOG.info(
+                      "Loading {}: {}%", load.getKey().source(), (int) (100 * load.getValue())));
     }
   }
 

@@ -111,6 +111,7 @@ final class PostgresReader extends IncrementalSourceReader<Element, JdbcSourceCo
     if (!(event instanceof LoadEvents.Outcomes outcomes)) {
       super.handleSourceEvents(event);
     } else if (stamper != null) {
+      stamper.progressed(outcomes.progress());
       fetchers.wal().ended(outcomes.ended());
       fetchers.wal().load(stamper.abandon(outcomes.spoiled()));
     }

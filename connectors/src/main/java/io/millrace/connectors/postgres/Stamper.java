@@ -9,6 +9,7 @@ import io.millrace.connectors.postgres.feed.Projection;
 import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.Shape;
 import io.millrace.connectors.postgres.load.Load;
+import io.millrace.connectors.postgres.load.LoadMarks;
 import io.millrace.connectors.postgres.stream.Lineage;
 import io.millrace.connectors.postgres.stream.Requests;
 import io.millrace.connectors.postgres.stream.StreamEvent;
@@ -41,6 +42,7 @@ final class Stamper {
   private final Epochs epochs;
   private final Map<String, Generation> generations;
   private final Map<String, String> shapes;
+  private final Map<Long, Double> progress = new HashMap<>();
   private Map<String, Table> tables = Map.of();
   private WalPosition position;
   private Lineage lineage;
@@ -62,6 +64,7 @@ final class Stamper {
     if (event instanceof StreamEvent.Changes changes) {
       changes.rows().forEach(rows -> out.accept(stamp(rows)));
       position = changes.position();
+      markProgress(out);
     } else if (event instanceof StreamEvent.ReadAhead read) {
       lineage = lineage.readUpTo(read.position());
       sweep(read.endedLoads(), out);
@@ -170,6 +173,20 @@ final class Stamper {
     return !generation.swept() && generation.fingerprint() != 0;
   }
 
+  /** Takes, by floor, the share of each load that has been read. */
+  void progressed(Map<Long, Double> shares) {
+    progress.putAll(shares);
+  }
+
+  private void markProgress(Consumer<Element> out) {
+    progress.forEach(
+        (floor, share) ->
+            loading(Set.of(floor))
+                .forEach(
+                    table -> out.accept(new Element.Mark(table, LoadMarks.reached(floor, share)))));
+    progress.clear();
+  }
+
   private void mark(Consumer<Element> out) {
     if (tables.keySet().stream().allMatch(this::isSwept)) {
       out.accept(new Element.Floor(DeadLetters.TABLE, 0));
@@ -177,7 +194,10 @@ final class Stamper {
     }
     for (String table : tables.keySet()) {
       if (isSwept(table) && feed(table).after().stream().allMatch(this::isSwept)) {
-        out.accept(new Element.Mark(table, Map.of(Requests.POSITION, position.lsn())));
+        long floor = requireNonNull(generations.get(table)).floor();
+        out.accept(
+            new Element.Mark(
+                table, Map.of(Requests.POSITION, position.lsn(), LoadMarks.ENDED, floor)));
       }
     }
   }

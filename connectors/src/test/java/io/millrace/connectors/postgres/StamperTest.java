@@ -10,6 +10,7 @@ import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Projection;
 import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.load.Load;
+import io.millrace.connectors.postgres.load.LoadMarks;
 import io.millrace.connectors.postgres.stream.StreamEvent;
 import io.millrace.connectors.postgres.stream.WalPosition;
 import io.millrace.connectors.row.Element;
@@ -101,8 +102,8 @@ class StamperTest {
     return (Rows) accept(new StreamEvent.Changes(List.of(rows.build(0)), POSITION)).get(0);
   }
 
-  private static Element mark(String table) {
-    return new Element.Mark(table, Map.of("postgres", 900L));
+  private static Element mark(String table, long floor) {
+    return new Element.Mark(table, Map.of("postgres", 900L, "loaded", floor));
   }
 
   @Property(seed = "4", tries = 200)
@@ -165,11 +166,27 @@ class StamperTest {
     assertThat(stamp(1).sweptFloor()).isEqualTo(EVENTS_FLOOR);
 
     assertThat(end(NODES_FLOOR))
-        .contains(new Element.Sweep(NODES.table(), NODES_FLOOR), mark("nodes"), mark("events"));
+        .contains(
+            new Element.Sweep(NODES.table(), NODES_FLOOR),
+            mark("nodes", NODES_FLOOR),
+            mark("events", EVENTS_FLOOR));
     assertThat(end(NODES_FLOOR)).noneMatch(Element.Sweep.class::isInstance);
 
     plan(Set.of("nodes"));
     assertThat(accept(new StreamEvent.Asked())).isEmpty();
+  }
+
+  @Test
+  void theProgressOfALoadIsMarkedOnceAndSaysNothingOfTheNextLoad() {
+    StreamEvent idle = new StreamEvent.Changes(List.of(), POSITION);
+    stamper.progressed(Map.of(EVENTS_FLOOR, 0.25));
+
+    Element.Mark mark = (Element.Mark) accept(idle).get(0);
+
+    assertThat(mark.tableName()).isEqualTo("events");
+    assertThat(LoadMarks.share(EVENTS_FLOOR, mark.positions())).isEqualTo(0.25);
+    assertThat(LoadMarks.share(((BASE + 2) << 32) + 4, mark.positions())).isNull();
+    assertThat(accept(idle)).isEmpty();
   }
 
   @Test

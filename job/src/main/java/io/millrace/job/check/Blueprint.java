@@ -5,6 +5,7 @@ import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseGrants;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.clickhouse.server.Failure;
+import io.millrace.connectors.clickhouse.server.PulseTable;
 import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.Postgres;
@@ -40,7 +41,7 @@ public record Blueprint(
     Findings findings = new Findings(pipeline);
     Sources sources = Sources.declared(pipeline, findings);
     List<String> postgres = postgres(pipeline, sources, findings);
-    List<String> ddl = ddl(pipeline.clickhouse(), sources.tables(), findings);
+    List<String> ddl = ddl(pipeline, sources.tables(), findings);
     findings.throwAny();
     ClickHouseGrants grants = new ClickHouseGrants(pipeline.clickhouse());
     Map<String, List<String>> further = new LinkedHashMap<>();
@@ -81,7 +82,8 @@ public record Blueprint(
     }
   }
 
-  private static List<String> ddl(ClickHouseServer server, List<Table> tables, Findings findings) {
+  private static List<String> ddl(Pipeline pipeline, List<Table> tables, Findings findings) {
+    ClickHouseServer server = pipeline.clickhouse();
     try (ClickHouse clickhouse = server.connect()) {
       List<String> statements = new ArrayList<>(List.of(clickhouse.sql().createDatabase()));
       for (Table table : tables) {
@@ -89,6 +91,7 @@ public record Blueprint(
             () -> statements.addAll(new Schema(clickhouse, table.definition()).statements()));
       }
       statements.add(clickhouse.sql().createLedger());
+      statements.add(new PulseTable(clickhouse, pipeline.name()).creation());
       findings.attempt(
           () ->
               statements.addAll(

@@ -1,10 +1,14 @@
 package io.millrace.job.cli;
 
+import com.google.common.net.HostAndPort;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.check.Problems;
 import io.millrace.job.pipeline.Durations;
 import io.millrace.job.text.Printable;
 import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
@@ -23,6 +27,8 @@ import picocli.CommandLine.ScopeType;
       PlanCommand.class,
       RunCommand.class,
       WaitCommand.class,
+      StatusCommand.class,
+      UiCommand.class,
       VerifyCommand.class,
       DeadLettersCommand.class,
       ResyncCommand.class,
@@ -55,6 +61,7 @@ public final class Millrace {
     Arrays.stream(furtherCommands).forEach(line::addSubcommand);
     return line.setExpandAtFiles(false)
         .registerConverter(Duration.class, Millrace::duration)
+        .registerConverter(InetSocketAddress.class, Millrace::address)
         .setParameterExceptionHandler((failure, given) -> reportCall(failure))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> report(failure, command.getErr()))
@@ -67,6 +74,20 @@ public final class Millrace {
     } catch (IllegalArgumentException e) {
       throw new CommandLine.TypeConversionException(e.getMessage());
     }
+  }
+
+  /** A port alone is on loopback. */
+  private static InetSocketAddress address(String text) {
+    try {
+      HostAndPort given = HostAndPort.fromString(text.contains(":") ? text : "127.0.0.1:" + text);
+      if (given.hasPort() && !given.getHost().isEmpty()) {
+        return new InetSocketAddress(InetAddress.getByName(given.getHost()), given.getPort());
+      }
+    } catch (IllegalArgumentException | UnknownHostException e) {
+      // The same words serve for every mistake.
+    }
+    throw new CommandLine.TypeConversionException(
+        "write PORT or HOST:PORT, such as 9249 or 0.0.0.0:9249.");
   }
 
   /** The whole help would push the mistake off the screen, so only a bare command gets it. */

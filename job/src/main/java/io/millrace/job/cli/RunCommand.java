@@ -7,14 +7,19 @@ import io.millrace.connectors.row.Refusal;
 import io.millrace.job.check.Preflight;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.run.EmbeddedJob;
+import io.millrace.job.run.MetricsServer;
 import io.millrace.job.run.StateDir;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import picocli.CommandLine.Command;
@@ -33,6 +38,7 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Callable<Integer> {
   private static final int MOST_PARALLELISM = 64;
   private static final Duration LONGEST_STOP = Duration.ofMinutes(10);
+  private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
 
   @Spec @Nullable CommandSpec spec;
   @Mixin final PipelineArgument argument = new PipelineArgument();
@@ -56,6 +62,12 @@ final class RunCommand implements Callable<Integer> {
       description = "Starts from this savepoint instead.")
   @Nullable Path savepoint;
 
+  @Option(
+      names = "--metrics",
+      paramLabel = "[HOST:]PORT",
+      description = "Serves metrics for Prometheus, on loopback unless a host is given.")
+  @Nullable InetSocketAddress metrics;
+
   private final CompletableFuture<Void> stopAsked = new CompletableFuture<>();
 
   @Override
@@ -74,7 +86,11 @@ final class RunCommand implements Callable<Integer> {
       }
       Logs.of(RunCommand.class)
           .info("Starting {} {}", pipeline.name(), from == null ? "afresh" : "from " + from);
-      EmbeddedJob job = new EmbeddedJob(state, parallelism);
+      EmbeddedJob job =
+          new EmbeddedJob(
+              state,
+              parallelism,
+              metrics == null ? new Configuration() : MetricsServer.settings(metrics));
       try {
         job.submit(pipeline, preflight, from);
         return supervise(job, pipeline);
@@ -116,13 +132,25 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
+  private static boolean hasEnded(CompletableFuture<?> ending, Duration patience)
+      throws ExecutionException, InterruptedException {
+    try {
+      ending.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    }
+  }
+
   private int supervise(EmbeddedJob job, Pipeline pipeline) throws Exception {
     Logger log = Logs.of(RunCommand.class);
     CompletableFuture<Object> ending = CompletableFuture.anyOf(stopAsked, job.outcome());
-    while (!ending.isDone() && !job.dropEarlierCheckpoints()) {
-      Thread.sleep(100);
+    RestartLog restarts = new RestartLog();
+    boolean tidied = false;
+    while (!hasEnded(ending, tidied ? LOOK_EVERY : LOOK_EVERY.dividedBy(10))) {
+      tidied = tidied || job.dropEarlierCheckpoints();
+      restarts.look(job);
     }
-    ending.get();
     if (!job.outcome().isDone()) {
       log.info("Stopping with a savepoint");
       Optional<Path> stopped = job.stop(LONGEST_STOP);

@@ -6,17 +6,11 @@ import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
-import io.millrace.connectors.postgres.catalog.PostgresServer;
-import io.millrace.connectors.postgres.stream.Requests;
-import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.graph.Feeds;
 import io.millrace.job.pipeline.Pipeline;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -30,7 +24,7 @@ public final class Waiter {
   private Waiter() {}
 
   public static void await(Pipeline pipeline, Duration timeout) throws InterruptedException {
-    await(pipeline, positionsNow(pipeline), timeout);
+    await(pipeline, Feeds.positionsNow(pipeline), timeout);
   }
 
   /** Waits until each of these tables has reached its positions. */
@@ -76,30 +70,5 @@ public final class Waiter {
     } catch (SQLException e) {
       return Optional.of(e);
     }
-  }
-
-  /** For each table, the positions that its source has reached. */
-  private static Map<String, Map<String, Long>> positionsNow(Pipeline pipeline) {
-    Map<String, Map<String, Long>> positions = new TreeMap<>();
-    pipeline.kafkaEnds().forEach((table, ends) -> positions.put(table, new TreeMap<>(ends)));
-    PostgresServer server = pipeline.postgres();
-    if (server != null) {
-      try (Postgres postgres = server.connect()) {
-        List<String> filled = pipeline.postgresTables(postgres);
-        Map<String, Long> now =
-            Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
-        filled.forEach(table -> positions.put(table, now));
-        positions.computeIfAbsent(DeadLetters.NAME, table -> new TreeMap<>()).putAll(now);
-        Feeds.followers(pipeline)
-            .forEach(
-                (ids, tables) ->
-                    tables.forEach(
-                        table ->
-                            requireNonNull(positions.get(table)).putAll(Feeds.followed(ids, now))));
-      } catch (SQLException e) {
-        throw PostgresCheck.explain(server, e);
-      }
-    }
-    return positions;
   }
 }

@@ -1,17 +1,23 @@
 package io.millrace.job.graph;
 
-import io.millrace.connectors.postgres.catalog.Postgres;
-import java.sql.SQLException;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.kafka.feed.KafkaFeed;
+import io.millrace.connectors.postgres.catalog.Postgres;
+import io.millrace.connectors.postgres.catalog.PostgresCheck;
+import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.stream.Requests;
+import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.PathColumn;
 import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.pipeline.Pipeline;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** All that a pipeline reads and writes: its own tables, and those that its hierarchies bring. */
 public final class Feeds {
@@ -64,5 +70,29 @@ public final class Feeds {
   public static List<String> postgresTables(Pipeline pipeline, Postgres postgres)
       throws SQLException {
     return pipeline.postgresTables(postgres);
+  }
+
+  /** For each table, the positions that its source has reached. */
+  public static Map<String, Map<String, Long>> positionsNow(Pipeline pipeline) {
+    Map<String, Map<String, Long>> positions = new TreeMap<>();
+    pipeline.kafkaEnds().forEach((table, ends) -> positions.put(table, new TreeMap<>(ends)));
+    PostgresServer server = pipeline.postgres();
+    if (server != null) {
+      try (Postgres postgres = server.connect()) {
+        List<String> filled = pipeline.postgresTables(postgres);
+        Map<String, Long> now =
+            Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
+        filled.forEach(table -> positions.put(table, now));
+        positions.computeIfAbsent(DeadLetters.NAME, table -> new TreeMap<>()).putAll(now);
+        followers(pipeline)
+            .forEach(
+                (ids, tables) ->
+                    tables.forEach(
+                        table -> requireNonNull(positions.get(table)).putAll(followed(ids, now))));
+      } catch (SQLException e) {
+        throw PostgresCheck.explain(server, e);
+      }
+    }
+    return positions;
   }
 }

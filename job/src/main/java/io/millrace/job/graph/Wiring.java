@@ -16,6 +16,7 @@ import io.millrace.job.hierarchy.PathJoinOperator;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.replay.ReplayOperator;
 import io.millrace.job.state.Addressed;
+import io.millrace.job.status.Monitor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,7 @@ public final class Wiring {
       route(records, Router.After.SOURCE, "after-" + KafkaTables.uidOf(feed.name()));
     }
     var hierarchy = keeper(routedTo(Router.TO_KEEPER));
+    monitor(hierarchy);
     route(winners(routedTo(Router.TO_WINNERS)), Router.After.WINNERS, "winners");
     written.add(sink.write(pathJoin(routedTo(Router.TO_JOIN), hierarchy), "path-join-writer"));
     sink.commit(written.stream().reduce(DataStream::union).orElseThrow(), pipeline.compaction());
@@ -100,7 +102,14 @@ public final class Wiring {
         .uid("postgres");
   }
 
-  private DataStream<Element> keeper(DataStream<Addressed> rows) {
+  /** It hangs on an output that nothing is sent to, which saves it a task. */
+  private void monitor(SingleOutputStreamOperator<Element> anyStage) {
+    var nothing = anyStage.getSideOutput(new OutputTag<>("nothing", Element.TYPE));
+    Chained.after(nothing, "Monitor", Element.TYPE, new Monitor(pipeline, Feeds::positionsNow))
+        .uid("monitor");
+  }
+
+  private SingleOutputStreamOperator<Element> keeper(DataStream<Addressed> rows) {
     return Addressed.keyed(rows)
         .transform("Keeper", Element.TYPE, new KeeperOperator(pipeline.hierarchies()))
         .uid("keeper");

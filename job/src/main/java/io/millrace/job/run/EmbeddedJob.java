@@ -21,6 +21,7 @@ import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobmaster.JobResult;
@@ -42,12 +43,18 @@ public final class EmbeddedJob {
 
   /** Starts the cluster, with no job yet. */
   public EmbeddedJob(StateDir state, int parallelism) throws Exception {
+    this(state, parallelism, new Configuration());
+  }
+
+  /** The same with further settings of Flink. */
+  public EmbeddedJob(StateDir state, int parallelism, Configuration further) throws Exception {
     this.state = state;
 
     this.configuration =
         LocalCluster.settings(parallelism, state.scratch())
             .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(256L * parallelism))
             .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, flinkPath(state.checkpoints()));
+    configuration.addAll(further);
     this.cluster = LocalCluster.start(configuration);
   }
 
@@ -123,6 +130,11 @@ public final class EmbeddedJob {
       }
     }
     return Optional.empty();
+  }
+
+  /** The cause of the job's last restart. */
+  public Optional<ErrorInfo> lastFailure() throws ExecutionException, InterruptedException {
+    return Optional.ofNullable(cluster.getExecutionGraph(id).get().getFailureInfo());
   }
 
   /** For tests, which kill task managers. */

@@ -24,7 +24,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
-import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -186,9 +185,7 @@ public final class TestPipeline implements AutoCloseable {
 
   /** The cause of the job's last restart. */
   public Optional<ErrorInfo> lastFailure() throws Exception {
-    MiniCluster cluster = job().cluster();
-    var id = cluster.listJobs().get().iterator().next().getJobId();
-    return Optional.ofNullable(cluster.getExecutionGraph(id).get().getFailureInfo());
+    return job().lastFailure();
   }
 
   /** Waits for the job to fail for good, and returns why. It can then be started again. */

@@ -11,11 +11,11 @@ import org.slf4j.LoggerFactory;
 /**
  * Spaces out the commits of a table whose merges are behind, well before ClickHouse would refuse.
  */
-final class Crowding {
+public final class Crowding {
   private static final Logger LOG = LoggerFactory.getLogger(Crowding.class);
 
   /** By default ClickHouse delays inserts at 1,000 parts in a partition, and refuses at 3,000. */
-  private static final long SLOW_FROM = 150;
+  public static final long SLOW_FROM = 150;
 
   private static final long STOP_AT = 900;
   private static final Duration PAUSE_PER_PART = Duration.ofMillis(100);

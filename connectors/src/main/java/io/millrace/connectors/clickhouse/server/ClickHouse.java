@@ -59,6 +59,18 @@ public final class ClickHouse implements AutoCloseable {
     return rows;
   }
 
+  /** The same for one of Millrace's own tables, which has no rows until it is created. */
+  public <T> List<T> queryIfExists(String query, RowReader<T> reader) throws SQLException {
+    try {
+      return query(query, reader);
+    } catch (SQLException e) {
+      if (Failure.of(e).isNoSuchTable()) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
   public long number(String query) throws SQLException {
     return query(query, row -> row.getLong(1)).get(0);
   }

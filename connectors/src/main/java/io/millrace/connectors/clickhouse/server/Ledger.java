@@ -14,14 +14,7 @@ import java.util.stream.Collectors;
 public record Ledger(List<LedgerRow> rows) {
   /** Reads it. One that was never created is empty. */
   public static Ledger read(ClickHouse clickhouse) throws SQLException {
-    try {
-      return new Ledger(clickhouse.query(clickhouse.sql().readLedger(), Ledger::row));
-    } catch (SQLException e) {
-      if (Failure.of(e).isNoSuchTable()) {
-        return new Ledger(List.of());
-      }
-      throw e;
-    }
+    return new Ledger(clickhouse.queryIfExists(clickhouse.sql().readLedger(), Ledger::row));
   }
 
   private static LedgerRow row(ResultSet row) throws SQLException {

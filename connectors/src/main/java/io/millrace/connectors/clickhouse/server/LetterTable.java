@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,17 @@ public final class LetterTable {
     return !clickhouse
         .query(clickhouse.sql().existingTable(DeadLetters.NAME), row -> true)
         .isEmpty();
+  }
+
+  /** How many letters each table has. */
+  public Map<String, Long> counts() throws SQLException {
+    return clickhouse
+        .queryIfExists(
+            "SELECT `table`, toInt64(count()) FROM %s WHERE %s GROUP BY `table`"
+                .formatted(table, ofPipeline),
+            row -> Map.entry(row.getString(1), row.getLong(2)))
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private String of(@Nullable String about) {

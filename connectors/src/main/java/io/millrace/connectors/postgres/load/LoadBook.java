@@ -132,16 +132,23 @@ public final class LoadBook {
     return loads.values().stream().filter(wanted).map(Load::floor).collect(Collectors.toSet());
   }
 
-  /** For each load that is being read, the percentage of its table that has been handed out. */
-  public Map<Load, Long> progress() {
-    Map<Load, Long> percent = new LinkedHashMap<>();
+  /** For each load whose table has been measured, the share of its chunks that are finished. */
+  public Map<Load, Double> progress() {
+    Map<Long, Long> out =
+        sourcesOfChunksOut.keySet().stream()
+            .collect(Collectors.groupingBy(Chunk::floorOf, Collectors.counting()));
+    Map<Load, Double> shares = new LinkedHashMap<>();
     for (Load load : loads.values()) {
       Entry entry = entry(load);
-      if (entry.next > 0 && !entry.isCut()) {
-        percent.put(load, 100 * entry.next / entry.end);
+      if (entry.step > 0) {
+        double cut = Math.ceil((double) entry.next / entry.step);
+        shares.put(
+            load,
+            (cut - out.getOrDefault(load.floor(), 0L))
+                / Math.ceil((double) entry.end / entry.step));
       }
     }
-    return percent;
+    return shares;
   }
 
   /** The loads themselves are the stream reader's state, and it sends them again. */

@@ -47,6 +47,9 @@ class LoadBookTest {
     long covered = 0;
     while (covered < Math.max(1, blocks) || !out.isEmpty()) {
       assertThat(book.endedFloors()).isEmpty();
+      assertThat(book.progress().get(loads.get(0)))
+          .isLessThan(1)
+          .matches(share -> (share == 0) == (cut.size() == out.size()));
       int action = random.nextInt(5);
       if (action == 0) {
         book = restored(book);
