@@ -194,10 +194,7 @@ final class Stamper {
     }
     for (String table : tables.keySet()) {
       if (isSwept(table) && feed(table).after().stream().allMatch(this::isSwept)) {
-        long floor = requireNonNull(generations.get(table)).floor();
-        out.accept(
-            new Element.Mark(
-                table, Map.of(Requests.POSITION, position.lsn(), LoadMarks.ENDED, floor)));
+        out.accept(new Element.Mark(table, Map.of(Requests.POSITION, position.lsn())));
       }
     }
   }

@@ -102,8 +102,8 @@ class StamperTest {
     return (Rows) accept(new StreamEvent.Changes(List.of(rows.build(0)), POSITION)).get(0);
   }
 
-  private static Element mark(String table, long floor) {
-    return new Element.Mark(table, Map.of("postgres", 900L, "loaded", floor));
+  private static Element mark(String table) {
+    return new Element.Mark(table, Map.of("postgres", 900L));
   }
 
   @Property(seed = "4", tries = 200)
@@ -166,10 +166,7 @@ class StamperTest {
     assertThat(stamp(1).sweptFloor()).isEqualTo(EVENTS_FLOOR);
 
     assertThat(end(NODES_FLOOR))
-        .contains(
-            new Element.Sweep(NODES.table(), NODES_FLOOR),
-            mark("nodes", NODES_FLOOR),
-            mark("events", EVENTS_FLOOR));
+        .contains(new Element.Sweep(NODES.table(), NODES_FLOOR), mark("nodes"), mark("events"));
     assertThat(end(NODES_FLOOR)).noneMatch(Element.Sweep.class::isInstance);
 
     plan(Set.of("nodes"));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Sets;
 import io.millrace.connectors.clickhouse.commit.Crowding;
+import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
@@ -12,7 +13,6 @@ import io.millrace.connectors.clickhouse.server.Pulse;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.postgres.catalog.SlotUse;
 import io.millrace.connectors.postgres.feed.Feed;
-import io.millrace.connectors.postgres.load.LoadMarks;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.hierarchy.HierarchyTables;
 import io.millrace.job.pipeline.Pipeline;
@@ -139,7 +139,7 @@ public final class Assessment {
       return State.STOPPED;
     } else if (row == null) {
       return State.STARTING;
-    } else if (!LoadMarks.hasEnded(row.floor(), row.positions())) {
+    } else if (Settled.isLoading(row)) {
       return now.loaded() == null ? State.WAITING : State.LOADING;
     }
     return now.lag() != null && now.lag() > longestLag.toMillis() / 1000.0

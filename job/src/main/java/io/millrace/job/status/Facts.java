@@ -2,6 +2,7 @@ package io.millrace.job.status;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
@@ -106,7 +107,7 @@ record Facts(
         .map(
             table -> {
               LedgerRow row = ledger.getOrDefault(table, LedgerRow.none("", table));
-              boolean loading = !LoadMarks.hasEnded(row.floor(), row.positions());
+              boolean loading = Settled.isLoading(row);
               return new Pulse(
                   now,
                   table,

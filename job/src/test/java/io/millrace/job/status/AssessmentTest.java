@@ -2,6 +2,7 @@ package io.millrace.job.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
 import io.millrace.connectors.clickhouse.server.Pulse;
 import io.millrace.connectors.postgres.catalog.SlotUse;
@@ -20,7 +21,7 @@ class AssessmentTest {
   private static final long FLOOR = 5L << 32;
 
   private final List<Pulse> pulses = new ArrayList<>();
-  private final Map<String, Long> positions = new HashMap<>(Map.of(LoadMarks.ENDED, FLOOR));
+  private final Map<String, Long> positions = new HashMap<>();
   private Facts.@Nullable Source source = source(true, false, null);
   private long parts = 3;
 
@@ -55,7 +56,7 @@ class AssessmentTest {
 
   @Test
   void aLoadThatGainedAFifthInAMinuteHasThreeMinutesLeftAtTwoFifths() {
-    positions.clear();
+    positions.put(Settled.LOAD, FLOOR);
     positions.putAll(LoadMarks.reached(FLOOR, 0.4));
     pulse(60, null, 0, 0.2);
     pulse(10, null, 0, 0.39);
@@ -67,7 +68,7 @@ class AssessmentTest {
 
   @Test
   void aLoadIsBlockedOnlyOnceItHasWaitedAWhile() {
-    positions.clear();
+    positions.put(Settled.LOAD, FLOOR);
     pulse(2, null, 0, null);
     assertThat(status().problems()).isEmpty();
 

@@ -7,11 +7,9 @@ import org.jspecify.annotations.Nullable;
  * How a table's marks tell of its load. The ledger keeps the highest of each, and floors only rise.
  */
 public final class LoadMarks {
-  /** The floor of the last load that has ended. */
-  public static final String ENDED = "loaded";
 
   /** A load's floor, plus the millionths of it that have been read. */
-  private static final String REACHED = "load";
+  private static final String REACHED = "loaded";
 
   private static final double WHOLE = 1_000_000;
 
@@ -19,10 +17,6 @@ public final class LoadMarks {
 
   public static Map<String, Long> reached(long floor, double share) {
     return Map.of(REACHED, floor + (long) (share * WHOLE));
-  }
-
-  public static boolean hasEnded(long floor, Map<String, Long> positions) {
-    return positions.getOrDefault(ENDED, 0L) >= floor;
   }
 
   /** The share of a load that has been read, or null while it waits to begin. */
