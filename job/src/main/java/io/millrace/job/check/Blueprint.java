@@ -14,6 +14,8 @@ import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.streams.catalog.Outlook;
+import io.millrace.job.streams.catalog.StreamSettings;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -59,7 +61,12 @@ public record Blueprint(
   }
 
   static List<String> needs(Pipeline pipeline) {
-    return new ClickHouseGrants(pipeline.clickhouse()).ofTheJob();
+    ClickHouseGrants grants = new ClickHouseGrants(pipeline.clickhouse());
+    List<String> needs = new ArrayList<>(grants.ofTheJob());
+    if (pipeline.streams() != null) {
+      needs.add(grants.ofViews());
+    }
+    return needs;
   }
 
   static List<String> topics(Pipeline pipeline) {
@@ -108,6 +115,23 @@ public record Blueprint(
       return List.of();
     }
     KafkaRights rights = new KafkaRights(server);
-    return List.of(rights.reading(topics(pipeline)), rights.committing(pipeline.name()));
+    List<String> commands =
+        new ArrayList<>(
+            List.of(
+                rights.reading(
+                    pipeline.kafkaTopics().values().stream().flatMap(List::stream).toList())));
+    StreamSettings streams = pipeline.streams();
+    List<String> withCanaries =
+        streams == null
+            ? List.of()
+            : Outlook.of(streams).streams().stream()
+                .filter(it -> it.canary() != null)
+                .flatMap(it -> it.topics().stream())
+                .toList();
+    if (!withCanaries.isEmpty()) {
+      commands.add(rights.writing(withCanaries));
+    }
+    commands.add(rights.committing(pipeline.name()));
+    return commands;
   }
 }

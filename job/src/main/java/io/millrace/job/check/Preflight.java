@@ -20,6 +20,7 @@ import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.streams.catalog.StreamSettings;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ public record Preflight(
   /** Throws one {@link Refusal} with all that is wrong. */
   public static Preflight check(Pipeline pipeline) {
     Preflight preflight = survey(pipeline);
-    if (!preflight.problems().isEmpty()) {
+    if (!preflight.problems().stream().allMatch(StreamCheck.Tolerable.class::isInstance)) {
       throw Problems.of(preflight.problems());
     }
     return preflight;
@@ -89,6 +90,10 @@ public record Preflight(
       if (!failure.isNotGranted() || findings.problems().isEmpty()) {
         findings.add(failure.explain(server));
       }
+    }
+    StreamSettings streams = pipeline.streams();
+    if (streams != null) {
+      findings.judge(() -> tables.addAll(StreamCheck.run(streams, findings)));
     }
     return new Preflight(tables, ledger, gaps, findings.notes(), findings.problems());
   }

@@ -3,13 +3,11 @@ package io.millrace.job.cli;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
-import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.replay.Replay;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -43,11 +41,6 @@ final class LetterOptions {
             .of(pipeline.name())
             .getOrDefault(DeadLetters.NAME, LedgerRow.none(pipeline.name(), DeadLetters.NAME))
             .positions();
-    return pipeline.kafkaFeeds().stream()
-        .map(KafkaFeed::name)
-        .filter(table -> positions.containsKey(Replay.position(table)))
-        .collect(
-            Collectors.toMap(
-                table -> table, table -> positions.getOrDefault(Replay.position(table), 0L)));
+    return Replay.reached(positions);
   }
 }

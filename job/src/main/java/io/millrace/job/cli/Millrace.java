@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       UiCommand.class,
       VerifyCommand.class,
+      CompletenessCommand.class,
       DeadLettersCommand.class,
       ResyncCommand.class,
       RewindCommand.class,

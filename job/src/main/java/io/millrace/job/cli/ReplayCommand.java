@@ -4,7 +4,6 @@ import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.LetterTable;
 import io.millrace.connectors.clickhouse.server.RequestTable;
-import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.replay.Replay;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,13 +47,16 @@ final class ReplayCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Pipeline pipeline = options.argument.read();
-    List<KafkaFeed> feeds =
-        options.table == null ? pipeline.kafkaFeeds() : List.of(pipeline.kafkaFeed(options.table));
+    Set<String> tables =
+        (options.table == null
+                ? pipeline.kafkaTopics()
+                : Map.of(options.table, pipeline.topicsOf(options.table)))
+            .keySet();
     List<Outcome> outcomes = new ArrayList<>();
     try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
       if (new LetterTable(clickhouse, pipeline.name()).exists()) {
-        for (KafkaFeed feed : feeds) {
-          replay(pipeline, clickhouse, feed.name()).ifPresent(outcomes::add);
+        for (String table : tables) {
+          replay(pipeline, clickhouse, table).ifPresent(outcomes::add);
         }
       }
     } catch (SQLException e) {

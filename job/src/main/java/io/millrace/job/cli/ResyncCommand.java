@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.RequestTable;
-import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.resync.Resync;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -80,8 +80,8 @@ final class ResyncCommand implements Runnable {
   }
 
   private void acceptGap(Pipeline pipeline) {
-    KafkaFeed feed = pipeline.kafkaFeed(table);
-    Map<String, Long> beginnings = KafkaEnds.beginnings(requireNonNull(pipeline.kafka()), feed);
+    List<String> topics = pipeline.topicsOf(table);
+    Map<String, Long> beginnings = KafkaEnds.beginnings(requireNonNull(pipeline.kafka()), topics);
     if (beginnings.isEmpty()) {
       System.out.printf(
           "Kafka has deleted no record of %s, so there is no gap to accept.%n", table);

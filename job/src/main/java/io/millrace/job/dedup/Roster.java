@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.PathColumn;
+import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
 import java.io.Serializable;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Roster implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String REMOVED = "removed";
+  private static final String STREAMS = "_millrace_streams";
   private static final String WAY_ON =
       "Undo the change, or give the table another name: a new one is then filled from the topic.";
 
@@ -31,6 +33,11 @@ public final class Roster implements Serializable {
 
   public Roster(List<Table> kafkaTables) {
     kafkaTables.forEach(table -> tables.put(table.name(), factsOf(table)));
+  }
+
+  /** All streams count as one table, since they share a source. */
+  public void addStreams() {
+    tables.put(STREAMS, Map.of("mode", "streams"));
   }
 
   boolean isEmpty() {
@@ -98,6 +105,10 @@ public final class Roster implements Serializable {
   }
 
   private static void check(String table, String fact, String was, @Nullable String now) {
+    if (fact.equals(REMOVED) && table.equals(STREAMS)) {
+      throw new Refusal(
+          "The job has run without its streams section and dropped their offsets, so their events would be stored twice. Read them in a pipeline of another name and database, or run `millrace rewind` to a savepoint that has them.");
+    }
     if (fact.equals(REMOVED)) {
       throw new BadSetting(
           table,

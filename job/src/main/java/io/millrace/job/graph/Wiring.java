@@ -17,6 +17,8 @@ import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.replay.ReplayOperator;
 import io.millrace.job.state.Addressed;
 import io.millrace.job.status.Monitor;
+import io.millrace.job.streams.catalog.StreamSettings;
+import io.millrace.job.streams.source.StreamSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +29,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Wires the job. Each Kafka table has a source; the later operators and their uids are the same for
- * any set of tables.
+ * Wires the job. Each Kafka table has a source, and all streams share one; the later operators and
+ * their uids are the same for any set of tables.
  *
  * <pre>
  * PostgreSQL ─┬─ hierarchy rows ─ keeper ─ broadcast ─┐
@@ -75,6 +77,14 @@ public final class Wiring {
       }
       route(records, Router.After.SOURCE, "after-" + KafkaTables.uidOf(feed.name()));
     }
+    StreamSettings streams = pipeline.streams();
+    if (streams != null) {
+      var events = streams(streams, acceptedGaps);
+      route(
+          pipeline.kafkaFeeds().isEmpty() ? withReplays(events) : events,
+          Router.After.SOURCE,
+          "streams");
+    }
     var hierarchy = keeper(routedTo(Router.TO_KEEPER));
     monitor(hierarchy);
     route(winners(routedTo(Router.TO_WINNERS)), Router.After.WINNERS, "winners");
@@ -85,6 +95,13 @@ public final class Wiring {
   private DataStream<Element> kafka(KafkaFeed feed, Map<String, Long> acceptedGaps) {
     return KafkaTables.read(
         env, requireNonNull(pipeline.kafka()), pipeline.name(), feed, acceptedGaps, sink::pausable);
+  }
+
+  private DataStream<Element> streams(
+      StreamSettings settings, Map<String, Map<String, Long>> acceptedGaps) {
+    var source = sink.pausable(new StreamSource(settings, acceptedGaps));
+    return env.fromSource(source, WatermarkStrategy.noWatermarks(), "Streams", Element.TYPE)
+        .uid("streams");
   }
 
   /** The replays of all tables enter beside any one source, which saves them a task. */
@@ -117,6 +134,9 @@ public final class Wiring {
 
   private DataStream<Element> winners(DataStream<Addressed> rows) {
     Roster roster = new Roster(pipeline.kafkaFeeds().stream().map(KafkaFeed::table).toList());
+    if (pipeline.streams() != null) {
+      roster.addStreams();
+    }
     return Addressed.keyed(rows)
         .transform("Winners", Element.TYPE, new WinnersOperator(pipeline.name(), roster, epochs))
         .uid("winners");

@@ -1,5 +1,7 @@
 package io.millrace.job.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.clickhouse.compact.Schedule;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
@@ -12,15 +14,20 @@ import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.feed.Wildcard;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Mode;
+import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.hierarchy.HierarchyTables;
+import io.millrace.job.streams.catalog.Outlook;
+import io.millrace.job.streams.catalog.StreamSettings;
 import java.io.Serializable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param feeds the entries of {@code tables} that read PostgreSQL, in the file's order
  * @param wildcards those that read whole schemas
  * @param loadRate the most rows a second that loads read, or 0 for no limit
- * @param kafka present just if there is a Kafka feed
+ * @param kafka present just if there is a Kafka feed, or there are streams
  */
 public record Pipeline(
     String name,
@@ -44,6 +51,7 @@ public record Pipeline(
     long loadRate,
     @Nullable KafkaServer kafka,
     List<KafkaFeed> kafkaFeeds,
+    @Nullable StreamSettings streams,
     @Nullable Schedule compaction,
     Locations locations)
     implements Serializable {
@@ -76,19 +84,37 @@ public record Pipeline(
 
   /** For each table that Kafka fills, the positions at which it has all that Kafka holds now. */
   public Map<String, Map<String, Long>> kafkaEnds() {
-    return kafka == null ? Map.of() : KafkaEnds.toWaitFor(kafka, kafkaFeeds);
+    return kafka == null ? Map.of() : KafkaEnds.toWaitFor(kafka, kafkaTopics());
   }
 
-  /** The Kafka table that a command names. */
-  public KafkaFeed kafkaFeed(String table) {
-    List<String> names = kafkaFeeds.stream().map(KafkaFeed::name).toList();
+  /**
+   * The topics of each table that Kafka fills. For streams, this reads their config and the
+   * servers.
+   */
+  public Map<String, List<String>> kafkaTopics() {
+    Map<String, List<String>> topics = new LinkedHashMap<>();
+    kafkaFeeds.forEach(feed -> topics.put(feed.name(), feed.topics()));
+    if (streams != null) {
+      Outlook outlook = Outlook.brief(streams);
+      if (outlook.streams().isEmpty() && !outlook.problems().isEmpty()) {
+        throw new Refusal(outlook.problems().get(0));
+      }
+      outlook.streams().forEach(stream -> topics.put(stream.tableName(), stream.topics()));
+    }
+    return topics;
+  }
+
+  /** The topics of the Kafka table that a command names. */
+  public List<String> topicsOf(String table) {
+    Map<String, List<String>> topics = kafkaTopics();
+    Set<String> names = topics.keySet();
     if (!names.contains(table)) {
       String remedy =
           names.isEmpty() ? "This is for Kafka tables alone." : Names.suggest(table, names);
       throw locate(
           new BadSetting(table, "", "the pipeline has no Kafka table of this name. " + remedy));
     }
-    return kafkaFeeds.get(names.indexOf(table));
+    return requireNonNull(topics.get(table));
   }
 
   /** The same complaint, at the line of the setting, or of its table if the key is absent. */

@@ -8,6 +8,7 @@ import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Wildcard;
 import io.millrace.job.hierarchy.Hierarchy;
+import io.millrace.job.streams.catalog.StreamSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class PipelineFile {
           "kafka",
           "hierarchies",
           "tables",
+          "streams",
           "compaction");
 
   /** PostgreSQL's names have 63 bytes, and the slot is {@code millrace_<name>}. */
@@ -82,7 +84,12 @@ public final class PipelineFile {
     }
 
     boolean readsPostgres = !feeds.isEmpty() || !wildcards.isEmpty() || !hierarchies.isEmpty();
-    if (!readsPostgres && kafkaFeeds.isEmpty()) {
+    StreamSettings streams =
+        root.find("streams")
+            .map(it -> StreamsSection.read(it, file, name, kafka, clickhouse, locations.names()))
+            .orElse(null);
+    boolean readsKafka = !kafkaFeeds.isEmpty() || streams != null;
+    if (!readsPostgres && !readsKafka) {
       throw root.error("there are no tables. Add `tables: {NAME: {postgres: SCHEMA.TABLE}}`.");
     }
     if (readsPostgres && postgres == null) {
@@ -97,8 +104,9 @@ public final class PipelineFile {
         List.copyOf(feeds),
         List.copyOf(wildcards),
         root.find("postgres").map(PostgresSection::loadRate).orElse(0L),
-        kafkaFeeds.isEmpty() ? null : kafka,
+        readsKafka ? kafka : null,
         List.copyOf(kafkaFeeds),
+        streams,
         root.find("compaction").map(PipelineFile::compaction).orElse(null),
         locations);
   }

@@ -77,7 +77,7 @@ public final class ReplayOperator extends AbstractStreamOperator<Element>
 
   @Override
   public void open() {
-    replay = new Replay(requireNonNull(pipeline.kafka()), pipeline.name());
+    replay = new Replay(pipeline);
     next = new CompletableFuture<>();
     if (isFirst()) {
       reader =
@@ -102,7 +102,7 @@ public final class ReplayOperator extends AbstractStreamOperator<Element>
       boolean failing = false;
       while (true) {
         try {
-          Optional<Replay.Page> page = replay.next(clickhouse, pipeline.kafkaFeeds(), reached);
+          Optional<Replay.Page> page = replay.next(clickhouse, reached);
           if (page.isPresent()) {
             return page.get();
           }
@@ -124,7 +124,7 @@ public final class ReplayOperator extends AbstractStreamOperator<Element>
     if (next.isDone()) {
       Replay.Page page = next.get();
       replay.decode(page, element -> output.collect(new StreamRecord<>(element)));
-      replayed.put(page.feed().name(), page.last());
+      replayed.put(page.decoder().table().name(), page.last());
       askForPage();
     }
   }

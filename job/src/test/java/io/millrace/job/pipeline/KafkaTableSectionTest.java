@@ -71,7 +71,7 @@ class KafkaTableSectionTest extends PipelineFiles {
 
   @Test
   void readsEveryKeyOfATable() {
-    KafkaFeed clicks = read(FILE).kafkaFeed("clicks");
+    KafkaFeed clicks = feed("clicks");
     assertThat(clicks.topics()).containsExactly("east", "west");
     assertThat(clicks.format()).isEqualTo(Format.DEBEZIUM_JSON);
     assertThat(clicks.start()).isEqualTo(new Start.At(Instant.parse("2024-05-01T00:00:00Z")));
@@ -85,7 +85,7 @@ class KafkaTableSectionTest extends PipelineFiles {
                 "toYear(at)",
                 null,
                 new Rule(Rule.Hash.MURMUR3_128, 2000L, "at", null, null, Map.of())));
-    assertThat(read(FILE).kafkaFeed("totals").layout())
+    assertThat(feed("totals").layout())
         .isEqualTo(
             new Layout(
                 Mode.UPSERT,
@@ -103,7 +103,7 @@ class KafkaTableSectionTest extends PipelineFiles {
 
   @Test
   void aTableAppendsJsonFromTheStartByDefault() {
-    KafkaFeed plain = read(FILE).kafkaFeed("plain");
+    KafkaFeed plain = feed("plain");
     assertThat(List.<Object>of(plain.layout().mode(), plain.format(), plain.start()))
         .containsExactly(Mode.APPEND, Format.JSON, Start.EARLIEST);
   }
@@ -132,5 +132,12 @@ class KafkaTableSectionTest extends PipelineFiles {
   void aKafkaTableNeedsTheKafkaSection() {
     assertThat(mistake(FILE.replace("\nkafka:", "\nx-kafka:")))
         .contains(":8: ", "no kafka section");
+  }
+
+  private KafkaFeed feed(String name) {
+    return read(FILE).kafkaFeeds().stream()
+        .filter(it -> it.name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 }

@@ -133,7 +133,8 @@ class KafkaSourceTest {
       // Offsets: a record, a record and its marker, an aborted record and its marker.
       run.until(
           () ->
-              KafkaEnds.toWaitFor(SERVER, List.of(feed(Start.EARLIEST)))
+              KafkaEnds.toWaitFor(
+                      SERVER, Map.of(feed(Start.EARLIEST).name(), feed(Start.EARLIEST).topics()))
                   .get(topic)
                   .equals(Map.of(topic + "/0", 5L, topic + "/1", 2L)));
 
@@ -226,7 +227,8 @@ class KafkaSourceTest {
       assertThat(run.refusal()).contains(topic + "/0 offsets 2 to 4", "resync", "--accept-gap");
     }
     try (SourceRun run =
-        new SourceRun(SERVER, feed, 1, savepoint, KafkaEnds.beginnings(SERVER, feed)).caughtUp()) {
+        new SourceRun(SERVER, feed, 1, savepoint, KafkaEnds.beginnings(SERVER, feed.topics()))
+            .caughtUp()) {
       assertThat(run.numbers()).containsExactly(5L);
     }
   }

@@ -79,7 +79,8 @@ final class SourceRun implements AutoCloseable {
 
   /** Does what {@code wait} does, with the marks in place of the ledger. */
   SourceRun caughtUp() {
-    Map<String, Map<String, Long>> ends = KafkaEnds.toWaitFor(server, List.of(feed));
+    Map<String, Map<String, Long>> ends =
+        KafkaEnds.toWaitFor(server, Map.of(feed.name(), feed.topics()));
     until(
         () ->
             ends.entrySet().stream()

@@ -1,5 +1,9 @@
 package io.millrace.connectors.clickhouse.schema;
 
+import io.millrace.connectors.row.type.ColumnType;
+import io.millrace.connectors.row.type.ColumnTypes;
+import io.millrace.connectors.row.type.MapType;
+import io.millrace.connectors.row.type.TupleType;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,12 +14,17 @@ final class Widening {
   private static final Pattern WRAPPED =
       Pattern.compile("(Nullable|Array|LowCardinality)\\((.*)\\)");
 
+  private static final Pattern NESTED = Pattern.compile("(Map|Tuple)\\(");
+
   private Widening() {}
 
   /** Both types are as ClickHouse spells them. */
   static boolean holds(String wide, String narrow) {
     if (wide.equals(narrow)) {
       return true;
+    }
+    if (NESTED.matcher(wide).lookingAt() && NESTED.matcher(narrow).lookingAt()) {
+      return holdsNested(wide, narrow);
     }
     Matcher outer = WRAPPED.matcher(wide);
     Matcher inner = WRAPPED.matcher(narrow);
@@ -39,6 +48,29 @@ final class Widening {
         wanted.equals("Nullable(String)")
             || (wanted.equals("String") && !existing.contains("Nullable("));
     return toText || holds(wanted, existing);
+  }
+
+  /** ClickHouse converts a tuple by the names of its elements, and fills in those that are new. */
+  private static boolean holdsNested(String wide, String narrow) {
+    try {
+      ColumnType to = ColumnTypes.parse(wide);
+      ColumnType from = ColumnTypes.parse(narrow);
+      if (to instanceof MapType big && from instanceof MapType small) {
+        return big.key().name().equals(small.key().name())
+            && holds(big.value().name(), small.value().name());
+      }
+      return to instanceof TupleType big
+          && from instanceof TupleType small
+          && !small.names().isEmpty()
+          && big.names().containsAll(small.names())
+          && small.names().stream().allMatch(name -> holds(typeIn(big, name), typeIn(small, name)));
+    } catch (IllegalArgumentException notOneOfOurs) {
+      return false;
+    }
+  }
+
+  private static String typeIn(TupleType tuple, String element) {
+    return tuple.elements().get(tuple.names().indexOf(element)).name();
   }
 
   private static boolean holdsInteger(String wide, String narrow) {

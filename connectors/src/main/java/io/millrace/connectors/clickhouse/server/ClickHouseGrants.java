@@ -59,7 +59,7 @@ public final class ClickHouseGrants {
 
   /** For the view of completeness. */
   public String ofViews() {
-    return "CREATE VIEW, DROP VIEW" + database;
+    return "CREATE VIEW" + database;
   }
 
   public String statement(String need) {

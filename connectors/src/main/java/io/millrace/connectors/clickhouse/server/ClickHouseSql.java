@@ -264,6 +264,10 @@ public final class ClickHouseSql {
         .formatted(text(database), text(table));
   }
 
+  public String tableNames() {
+    return "SELECT name FROM system.tables WHERE database = " + text(database);
+  }
+
   public String existingColumns(String table) {
     return "SELECT name, type FROM system.columns WHERE database = %s AND table = %s"
         .formatted(text(database), text(table));
@@ -282,6 +286,12 @@ public final class ClickHouseSql {
           positions Map(String, Int64), rows Int64, committed_at DateTime64(3, 'UTC') DEFAULT now64(3))
         ENGINE = %s ORDER BY (pipeline, `table`) SETTINGS %s"""
         .formatted(table(LEDGER) + onCluster(), engine("ReplacingMergeTree(sequence)"), DURABLE);
+  }
+
+  /** One of Millrace's own tables, in which the row that was written last counts. */
+  public String createReplacing(String name, String columns, String key) {
+    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = %s ORDER BY (%s) SETTINGS %s"
+        .formatted(table(name) + onCluster(), columns, engine("ReplacingMergeTree"), key, DURABLE);
   }
 
   public String readLedger() {

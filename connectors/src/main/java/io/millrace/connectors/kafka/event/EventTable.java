@@ -9,6 +9,7 @@ import io.millrace.connectors.row.Layout;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Rule;
 import java.io.Serializable;
+import java.lang.module.ModuleDescriptor;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -68,6 +69,21 @@ public record EventTable(
 
   public EventTable limited(long newTtlMillis, int newMostColumns) {
     return new EventTable(name, columns, newTtlMillis, newMostColumns, version, rejected);
+  }
+
+  /** Whether an event's {@code $schema} names a later version of the table's schema. */
+  public boolean isOlderThan(String schema) {
+    int slash = version.lastIndexOf('/') + 1;
+    if (slash == 0 || !schema.regionMatches(0, version, 0, slash)) {
+      return false;
+    }
+    try {
+      return ModuleDescriptor.Version.parse(version.substring(slash))
+              .compareTo(ModuleDescriptor.Version.parse(schema.substring(slash)))
+          < 0;
+    } catch (IllegalArgumentException notNumbered) {
+      return false;
+    }
   }
 
   /** Whether the fields of an event may still become columns. */

@@ -1,6 +1,5 @@
 package io.millrace.connectors.kafka.server;
 
-import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Refusal;
 import java.time.Duration;
@@ -8,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
@@ -28,18 +26,12 @@ public final class KafkaEnds {
 
   /**
    * The positions that each table's marks reach once all that Kafka now holds is stored. The result
-   * has each feed's table, even if it has no position to reach, and the dead-letter table.
+   * has each table that is given with its topics, even if it has no position to reach, and the
+   * dead-letter table.
    *
    * <p>An end counts the records of open transactions, so it is reached when they have ended. The
    * last stable offset would miss a transaction whose markers follow its commit by a moment.
    */
-  public static Map<String, Map<String, Long>> toWaitFor(
-      KafkaServer server, List<KafkaFeed> feeds) {
-    return toWaitFor(
-        server, feeds.stream().collect(Collectors.toMap(KafkaFeed::name, KafkaFeed::topics)));
-  }
-
-  /** The same, for the topics of each table. */
   public static Map<String, Map<String, Long>> toWaitFor(
       KafkaServer server, Map<String, List<String>> tables) {
     Map<String, Map<String, Long>> byTable = new HashMap<>();
@@ -58,8 +50,8 @@ public final class KafkaEnds {
   }
 
   /** The oldest offset of each partition that has lost records. This is what accepts a gap. */
-  public static Map<String, Long> beginnings(KafkaServer server, KafkaFeed feed) {
-    return positionsOf(feed.topics(), offsets(server, feed.topics(), OffsetSpec.earliest()));
+  public static Map<String, Long> beginnings(KafkaServer server, List<String> topics) {
+    return positionsOf(topics, offsets(server, topics, OffsetSpec.earliest()));
   }
 
   private static Map<String, Long> positionsOf(

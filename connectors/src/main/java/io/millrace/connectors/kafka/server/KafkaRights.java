@@ -23,9 +23,16 @@ public final class KafkaRights {
 
   /** Read implies Describe. */
   public String reading(Collection<String> topics) {
-    return allow(
-        "Read",
-        topics.stream().distinct().map(topic -> "--topic " + word(topic)).collect(joining(" ")));
+    return allow("Read", options(topics));
+  }
+
+  /** For canaries. */
+  public String writing(Collection<String> topics) {
+    return allow("Write", options(topics));
+  }
+
+  private static String options(Collection<String> topics) {
+    return topics.stream().distinct().map(topic -> "--topic " + word(topic)).collect(joining(" "));
   }
 
   /** For the offsets that lag tools read. */

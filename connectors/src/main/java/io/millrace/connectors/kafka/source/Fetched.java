@@ -1,5 +1,7 @@
 package io.millrace.connectors.kafka.source;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +22,7 @@ public record Fetched(
   public Fetched part(Set<TopicPartition> moved, int partitions) {
     return new Fetched(
         records,
-        Maps.toMap(moved, positions::get),
+        Maps.toMap(moved, it -> requireNonNull(positions.get(it))),
         new Idleness.Report(idleness.idle(), partitions));
   }
 

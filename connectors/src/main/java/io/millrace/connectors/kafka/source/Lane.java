@@ -139,8 +139,8 @@ public final class Lane implements AutoCloseable {
   }
 
   @Override
-  public void close() throws InterruptedException {
+  public void close() {
     thread.interrupt();
-    thread.join();
+    com.google.common.util.concurrent.Uninterruptibles.joinUninterruptibly(thread);
   }
 }

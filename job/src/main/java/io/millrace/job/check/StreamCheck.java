@@ -1,0 +1,41 @@
+package io.millrace.job.check;
+
+import io.millrace.connectors.kafka.server.KafkaRights;
+import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.row.Table;
+import io.millrace.job.streams.catalog.EventStream;
+import io.millrace.job.streams.catalog.Outlook;
+import io.millrace.job.streams.catalog.StreamSettings;
+import java.util.List;
+
+/** The preflight of streams. */
+final class StreamCheck {
+  /** It keeps some stream from its table. A job that has run before starts all the same. */
+  static final class Tolerable extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    Tolerable(String message) {
+      super(message);
+    }
+  }
+
+  private StreamCheck() {}
+
+  /** Returns the streams' tables. */
+  static List<Table> run(StreamSettings settings, Findings findings) {
+    Outlook outlook = Outlook.of(settings);
+    outlook
+        .problems()
+        .forEach(it -> findings.add(outlook.begun() ? new Tolerable(it) : new Refusal(it)));
+    for (EventStream stream : outlook.streams()) {
+      if (!stream.missingTopics().isEmpty()) {
+        findings.note(
+            "stream \"%s\" will wait for the topics %s, which do not exist."
+                .formatted(stream.name(), stream.missingTopics()));
+      }
+    }
+    new KafkaRights(settings.kafka())
+        .check(outlook.streams().stream().flatMap(it -> it.topics().stream()).toList());
+    return outlook.streams().stream().map(stream -> stream.feed().table()).toList();
+  }
+}
