@@ -126,6 +126,22 @@
 
   <profiles>
     <profile>
+      <!-- On unless -Dquick is given, like the job jar that it submits. -->
+      <id>cluster</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>arm</id>
       <activation>
         <os>

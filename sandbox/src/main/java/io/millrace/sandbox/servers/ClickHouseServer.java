@@ -84,7 +84,8 @@ public final class ClickHouseServer extends Server {
     return ChildProcess.start("ClickHouse", command.directory(dir.toFile()), log());
   }
 
-  private static Optional<Path> binaryOnPath() {
+  /** A whole server, which unlike chDB can replicate. */
+  public static Optional<Path> binaryOnPath() {
     return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
         .map(folder -> Path.of(folder, "clickhouse").toAbsolutePath())
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
