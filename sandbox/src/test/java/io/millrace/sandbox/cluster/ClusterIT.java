@@ -1,32 +1,34 @@
 package io.millrace.sandbox.cluster;
-import com.fasterxml.jackson.databind.JsonNode;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.job.cli.Waiter;
+import io.millrace.job.pipeline.PipelineFile;
+import io.millrace.sandbox.SharedSandbox;
+import io.millrace.sandbox.gitlab.Checksum;
+import io.millrace.sandbox.gitlab.GitLab;
+import io.millrace.sandbox.job.TestPipeline;
 import io.millrace.sandbox.servers.ChildProcess;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
-import java.util.Collection;
+import io.millrace.sandbox.servers.PostgresDatabase;
 import java.io.File;
-import java.nio.file.Files;
-import io.millrace.sandbox.gitlab.GitLab;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.millrace.job.pipeline.PipelineFile;
-import io.millrace.sandbox.servers.PostgresDatabase;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import io.millrace.sandbox.SharedSandbox;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import io.millrace.sandbox.job.TestPipeline;
-import io.millrace.job.cli.Waiter;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.millrace.sandbox.gitlab.Checksum;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The job jar on a JobManager and two TaskManagers, through Flink's own command line. */
 class ClusterIT {
-  private static final String JAR = Path.of("../job/target/millrace-job.jar").toAbsolutePath().toString();
+  private static final String JAR =
+      Path.of("../job/target/millrace-job.jar").toAbsolutePath().toString();
 
   @TempDir Path dir;
   private final PostgresDatabase source = SharedSandbox.postgres().createDatabase("cluster");
@@ -40,7 +42,11 @@ class ClusterIT {
   void aKilledTaskManagerAndARescaleLoseAndDoubleNothing() throws Exception {
     env.putAll(SharedSandbox.clickHouse().env());
     env.putAll(SharedSandbox.kafka().env());
-    file = Files.writeString(dir.resolve("pipeline.yaml"), Files.readString(Path.of("../examples/gitlab.yaml")) + """
+    file =
+        Files.writeString(
+            dir.resolve("pipeline.yaml"),
+            Files.readString(Path.of("../examples/gitlab.yaml"))
+                + """
           numbers: {kafka: cluster, columns: {n: Int32}}
         kafka: {bootstrap-servers: "${KAFKA_BOOTSTRAP_SERVERS}"}
         """);
@@ -49,7 +55,9 @@ class ClusterIT {
       cluster.startTaskManager();
       write();
       cluster.await("/overview", overview -> overview.path("slots-total").asInt() == 4);
-      String job = "/jobs/" + find("JobID (\\w+)", cluster.flink("run", "-d", "-p", "3", JAR, file.toString()));
+      String job =
+          "/jobs/"
+              + find("JobID (\\w+)", cluster.flink("run", "-d", "-p", "3", JAR, file.toString()));
       assertEqual();
 
       write();
@@ -57,17 +65,28 @@ class ClusterIT {
       cluster.startTaskManager();
       write();
       assertEqual();
-      cluster.await(job + "/checkpoints", checkpoints -> checkpoints.at("/counts/restored").asInt() > 0);
+      cluster.await(
+          job + "/checkpoints", checkpoints -> checkpoints.at("/counts/restored").asInt() > 0);
       for (String page : List.of("", "/config", "/plan", "/exceptions", "/jobmanager/config")) {
-        assertThat(cluster.await(job + page, any -> true).toString()).doesNotContain(source.password());
+        assertThat(cluster.await(job + page, any -> true).toString())
+            .doesNotContain(source.password());
       }
 
       write();
-      String savepoint = find("Path: (\\S+)", cluster.flink("stop", "--type", "native", job.substring("/jobs/".length())));
+      String savepoint =
+          find(
+              "Path: (\\S+)",
+              cluster.flink("stop", "--type", "native", job.substring("/jobs/".length())));
       write();
-      job = "/jobs/" + find("JobID (\\w+)", cluster.flink("run", "-d", "-p", "2", "-s", savepoint, JAR, file.toString()));
+      job =
+          "/jobs/"
+              + find(
+                  "JobID (\\w+)",
+                  cluster.flink("run", "-d", "-p", "2", "-s", savepoint, JAR, file.toString()));
       assertEqual();
-      assertThat(cluster.await(job, any -> true).get("vertices").findValuesAsText("parallelism")).contains("2").doesNotContain("3");
+      assertThat(cluster.await(job, any -> true).get("vertices").findValuesAsText("parallelism"))
+          .contains("2")
+          .doesNotContain("3");
       assertNoFileHolds(source.password());
     }
   }
@@ -84,20 +103,33 @@ class ClusterIT {
 
   private void assertEqual() throws InterruptedException {
     Waiter.await(PipelineFile.read(file, env), TestPipeline.LIMIT);
-    assertThat(Checksum.of(target, "events final", Checksum.EVENT_WITH_PATH)).isEqualTo(Checksum.of(source, "events_with_paths", Checksum.EVENT_WITH_PATH));
-    assertThat(target.rows("select count(), uniqExact(n) from numbers")).containsExactly(List.of("" + sent, "" + sent));
+    assertThat(Checksum.of(target, "events final", Checksum.EVENT_WITH_PATH))
+        .isEqualTo(Checksum.of(source, "events_with_paths", Checksum.EVENT_WITH_PATH));
+    assertThat(target.rows("select count(), uniqExact(n) from numbers"))
+        .containsExactly(List.of("" + sent, "" + sent));
   }
 
   /** Logs and the savepoint. Other files come and go while the job runs. */
   private void assertNoFileHolds(String secret) throws IOException {
-    Collection<File> files = org.apache.commons.io.FileUtils.listFiles(dir.resolve("flink/savepoints").toFile(), null, true);
-    files.addAll(org.apache.commons.io.FileUtils.listFiles(dir.resolve("flink").toFile(), new String[] {"log"}, false));
+    Collection<File> files =
+        org.apache.commons.io.FileUtils.listFiles(
+            dir.resolve("flink/savepoints").toFile(), null, true);
+    files.addAll(
+        org.apache.commons.io.FileUtils.listFiles(
+            dir.resolve("flink").toFile(), new String[] {"log"}, false));
     for (File each : files) {
-      assertThat(Files.readString(each.toPath(), ISO_8859_1).contains(secret)).as(each + " holds the password").isFalse();
+      assertThat(Files.readString(each.toPath(), ISO_8859_1).contains(secret))
+          .as(each + " holds the password")
+          .isFalse();
     }
   }
 
   private static String find(String pattern, String output) {
-    return Pattern.compile(pattern).matcher(output).results().findFirst().orElseThrow(() -> new AssertionError(output)).group(1);
+    return Pattern.compile(pattern)
+        .matcher(output)
+        .results()
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(output))
+        .group(1);
   }
 }

@@ -1,22 +1,23 @@
 package io.millrace.sandbox.cluster;
-import com.fasterxml.jackson.databind.JsonNode;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.sandbox.job.TestPipeline;
+import io.millrace.sandbox.launch.Jvm;
 import io.millrace.sandbox.servers.ChildProcess;
-import java.time.Duration;
-import java.nio.file.Files;
+import io.millrace.sandbox.servers.Loopback;
 import java.io.IOException;
 import java.io.InputStream;
-import io.millrace.sandbox.launch.Jvm;
-import java.util.List;
-import io.millrace.sandbox.servers.Loopback;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import io.millrace.sandbox.job.TestPipeline;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
 /**
  * A standalone session cluster on loopback, each part a process with only Flink on its class path.
  * {@code -Dflink.lib=DIR} takes Flink from a distribution's {@code lib}, instead of from Maven.
@@ -25,7 +26,8 @@ final class FlinkCluster implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(100);
 
   /** What a distribution's scripts would work out for a TaskManager. */
-  private static final String SETTINGS = """
+  private static final String SETTINGS =
+      """
       jobmanager.rpc.address: %1$s
       jobmanager.bind-host: %1$s
       jobmanager.rpc.port: %2$d
@@ -61,18 +63,26 @@ final class FlinkCluster implements AutoCloseable {
   FlinkCluster(Path dir, Map<String, String> env) throws IOException {
     this.dir = Files.createDirectories(dir);
     this.env = env;
-    Files.writeString(dir.resolve("config.yaml"), SETTINGS.formatted(Loopback.HOST, Loopback.freePort(), restPort, dir));
-    Files.writeString(dir.resolve("log4j2.properties"), """
+    Files.writeString(
+        dir.resolve("config.yaml"),
+        SETTINGS.formatted(Loopback.HOST, Loopback.freePort(), restPort, dir));
+    Files.writeString(
+        dir.resolve("log4j2.properties"),
+        """
         rootLogger.level = INFO
         rootLogger.appenderRef.out.ref = out
         appender.out.type = Console
         appender.out.name = out
         """);
-    start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint", "--configDir", dir.toString());
+    start(
+        "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
+        "--configDir",
+        dir.toString());
   }
 
   ChildProcess startTaskManager() throws IOException {
-    return start("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", "--configDir", dir.toString());
+    return start(
+        "org.apache.flink.runtime.taskexecutor.TaskManagerRunner", "--configDir", dir.toString());
   }
 
   /** Runs {@code flink} with these arguments, and returns what it printed. */
@@ -84,12 +94,15 @@ final class FlinkCluster implements AutoCloseable {
 
   /** Polls the REST interface, which the web page reads, until an answer passes. */
   JsonNode await(String path, Predicate<JsonNode> passes) {
-    processes.get(0).await(path, TestPipeline.LIMIT, POLL, () -> get(path).filter(passes).isPresent());
+    processes
+        .get(0)
+        .await(path, TestPipeline.LIMIT, POLL, () -> get(path).filter(passes).isPresent());
     return get(path).orElseThrow();
   }
 
   private Optional<JsonNode> get(String path) {
-    try (InputStream in = URI.create("http://" + Loopback.HOST + ":" + restPort + path).toURL().openStream()) {
+    try (InputStream in =
+        URI.create("http://" + Loopback.HOST + ":" + restPort + path).toURL().openStream()) {
       return Optional.of(new ObjectMapper().readTree(in));
     } catch (IOException notYet) {
       return Optional.empty();
@@ -98,7 +111,14 @@ final class FlinkCluster implements AutoCloseable {
 
   private ChildProcess start(String main, String... arguments) throws IOException {
     ProcessBuilder command = ChildProcess.java(Jvm.forJob());
-    command.command().addAll(List.of("-Xmx640m", "-XX:TieredStopAtLevel=1", "-Dlog4j2.configurationFile=" + dir.resolve("log4j2.properties"), main));
+    command
+        .command()
+        .addAll(
+            List.of(
+                "-Xmx640m",
+                "-XX:TieredStopAtLevel=1",
+                "-Dlog4j2.configurationFile=" + dir.resolve("log4j2.properties"),
+                main));
     command.command().addAll(List.of(arguments));
     command.environment().putAll(env);
     command.environment().put("CLASSPATH", classPath());
@@ -113,7 +133,8 @@ final class FlinkCluster implements AutoCloseable {
     if (lib != null) {
       return lib + "/*";
     }
-    String logging = org.slf4j.Logger.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    String logging =
+        org.slf4j.Logger.class.getProtectionDomain().getCodeSource().getLocation().getPath();
     return Files.readString(Path.of("target", "provided.classpath")).strip() + ":" + logging;
   }
 

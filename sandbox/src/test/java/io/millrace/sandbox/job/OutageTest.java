@@ -1,15 +1,17 @@
 package io.millrace.sandbox.job;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.nio.file.Files;
-import java.util.List;
-import org.apache.flink.runtime.minicluster.MiniCluster;
-import io.millrace.sandbox.servers.PostgresDatabase;
-import io.millrace.sandbox.SharedSandbox;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.sandbox.SharedSandbox;
+import io.millrace.sandbox.servers.PostgresDatabase;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
 @EnabledIfSystemProperty(named = "scale", matches = "true")
 class OutageTest {
   private static final int MINUTES = 10;
@@ -22,7 +24,12 @@ class OutageTest {
   private static long checkpoints(TestPipeline pipeline) throws Exception {
     MiniCluster cluster = pipeline.job().cluster();
     var id = cluster.listJobs().get().iterator().next().getJobId();
-    return cluster.getExecutionGraph(id).get().getCheckpointStatsSnapshot().getCounts().getNumberOfCompletedCheckpoints();
+    return cluster
+        .getExecutionGraph(id)
+        .get()
+        .getCheckpointStatsSnapshot()
+        .getCounts()
+        .getNumberOfCompletedCheckpoints();
   }
 
   /** Each minute brings 200 MB that do not compress, so the whole outage would not fit the heap. */
@@ -41,17 +48,22 @@ class OutageTest {
       for (int minute = 1; minute <= MINUTES; minute++) {
         long before = checkpoints(pipeline);
         long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
-        source.execute("insert into t (noise) select (select string_agg(sha512(int8send(n * 100000000::int8 + m * 1000000 + %d * 100::int8 * 1000000000000)), '') from generate_series(1, 16) m) from generate_series(1, 200000) n".formatted(minute));
+        source.execute(
+            "insert into t (noise) select (select string_agg(sha512(int8send(n * 100000000::int8 + m * 1000000 + %d * 100::int8 * 1000000000000)), '') from generate_series(1, 16) m) from generate_series(1, 200000) n"
+                .formatted(minute));
         pipeline.await("a minute", () -> System.nanoTime() > end);
         assertThat(checkpoints(pipeline)).isGreaterThan(before);
         heaps.add(liveHeap());
-        System.out.printf("Minute %d: %d MB live, %d checkpoints%n", minute, heaps.get(minute - 1) >> 20, checkpoints(pipeline) - before);
+        System.out.printf(
+            "Minute %d: %d MB live, %d checkpoints%n",
+            minute, heaps.get(minute - 1) >> 20, checkpoints(pipeline) - before);
       }
       assertThat(heaps.get(MINUTES - 1)).isLessThan(heaps.get(2) + (64 << 20));
 
       SharedSandbox.clickHouse().start();
       pipeline.awaitCaughtUp();
-      assertThat(pipeline.clickHouse().rows("select count(), sum(length(noise)) from t final")).isEqualTo(source.rows("select count(*), sum(length(noise)) from t"));
+      assertThat(pipeline.clickHouse().rows("select count(), sum(length(noise)) from t final"))
+          .isEqualTo(source.rows("select count(*), sum(length(noise)) from t"));
     }
   }
 }

@@ -24,8 +24,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Holds the replication connection: opens the slot, paces the reads, and answers the server.
@@ -33,7 +31,6 @@ import org.slf4j.LoggerFactory;
  * <p>The slot advances only to a position that {@link #confirm} was given.
  */
 public final class WalReader {
-  private static final Logger LOG = LoggerFactory.getLogger(WalReader.class);
 
   /**
    * The server makes a system call for every message, which costs it far more when it also has to
