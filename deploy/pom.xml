@@ -97,21 +97,11 @@
           </plugin>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.5.4</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-                <configuration>
-                  <includeJUnit5Engines>junit-jupiter</includeJUnit5Engines>
-                  <systemPropertyVariables>
-                    <archive.name>${project.build.finalName}</archive.name>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <systemPropertyVariables>
+                <archive.name>${project.build.finalName}</archive.name>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

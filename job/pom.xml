@@ -115,18 +115,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.5.4</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-                <configuration>
-                  <includeJUnit5Engines>junit-jupiter</includeJUnit5Engines>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

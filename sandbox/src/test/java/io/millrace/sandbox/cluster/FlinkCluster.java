@@ -127,15 +127,11 @@ final class FlinkCluster implements AutoCloseable {
     return processes.get(processes.size() - 1);
   }
 
-  /** Maven lists Flink's logging interface with the job's own libraries. */
   private static String classPath() throws IOException {
     String lib = System.getProperty("flink.lib");
-    if (lib != null) {
-      return lib + "/*";
-    }
-    String logging =
-        org.slf4j.Logger.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-    return Files.readString(Path.of("target", "provided.classpath")).strip() + ":" + logging;
+    return lib == null
+        ? Files.readString(Path.of("../target/flink.classpath")).strip()
+        : lib + "/*";
   }
 
   @Override

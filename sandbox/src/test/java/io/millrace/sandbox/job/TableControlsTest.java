@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.job.check.Preflight;
 import io.millrace.job.pipeline.PipelineError;
 import io.millrace.sandbox.servers.PostgresDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -82,6 +85,29 @@ class TableControlsTest {
         .containsExactlyInAnyOrder("pg_a", "pg_New one", "members");
     assertThat(column("select id from `pg_New one` final")).containsExactlyInAnyOrder("7", "8");
     assertThat(column("select id from pg_a final")).containsExactly("1");
+
+    pipeline
+        .clickHouse()
+        .execute("alter table `pg_New one` delete where id = 7 settings mutations_sync = 1");
+    postgres.execute("drop table keyless");
+    Command.Result verified = Command.run("verify", pipeline, "--json", "--table", "pg_New one");
+    assertThat(verified.status()).isOne();
+    JsonNode tables = new ObjectMapper().readTree(verified.output()).get("tables");
+    assertThat(tables.findValuesAsText("table")).containsExactly("pg_New one");
+    assertThat(tables.at("/0/examples/0/key/0").asText()).isEqualTo("7");
+  }
+
+  /** A slow machine only makes it take longer. The limiter lets one second's worth pass at once. */
+  @Test
+  void aLoadIsNoFasterThanItsRate() throws Exception {
+    postgres.execute(
+        "create table t as select generate_series(1, 5000) as id; alter table t add primary key (id)");
+    define("load-rate: 1000, ", "t: {postgres: public.t}");
+    long began = System.nanoTime();
+    run();
+
+    assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThan(Duration.ofSeconds(4));
+    assertThat(column("select count() from t")).containsExactly("5000");
   }
 
   @Test
