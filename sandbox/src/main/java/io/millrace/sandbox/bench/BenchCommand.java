@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -50,7 +51,16 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(names = "--runs", description = "How many runs each median is taken from (default: 3).")
   private int runs = 3;
 
-  @Option(names = "--logs", paramLabel = "DIR", description = "Keeps what the tools print.")
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "Of both Flink jobs (default: 2).")
+  private int parallelism = 2;
+
+  @Option(
+      names = "--logs",
+      paramLabel = "DIR",
+      description = "Keeps what the tools print, and the report as text, JSON and a chart.")
   private @Nullable Path logs;
 
   @Option(names = "--json", description = "Reports in JSON.")
@@ -82,7 +92,9 @@ public final class BenchCommand implements Callable<Integer> {
               logFolder(temporary.dir()),
               scale,
               runs,
-              this::isChosen);
+              parallelism,
+              this::isChosen,
+              new HashMap<>());
       for (Cell cell : cells) {
         System.err.printf(
             "%tT Timing %s: %s%n", System.currentTimeMillis(), cell.workload().name(), cell.tool());
@@ -96,7 +108,14 @@ public final class BenchCommand implements Callable<Integer> {
       }
     }
     int cores = Runtime.getRuntime().availableProcessors();
-    var report = new Report(scale, runs, cores, System.getProperty("os.arch"), results, failures);
+    var report =
+        new Report(
+            scale, runs, parallelism, cores, System.getProperty("os.arch"), results, failures);
+    if (logs != null) {
+      Files.writeString(logs.resolve("report.txt"), report.table() + "\n");
+      Files.writeString(logs.resolve("report.json"), report.json() + "\n");
+      Files.writeString(logs.resolve("report.svg"), Chart.of(results));
+    }
     System.out.println(json ? report.json() : report.table());
     return failures.isEmpty() ? 0 : 1;
   }
@@ -110,8 +129,9 @@ public final class BenchCommand implements Callable<Integer> {
   }
 
   private List<Cell> chosenCells() {
-    if (!(scale > 0 && scale <= MAX_SCALE) || runs < 1) {
-      throw badCall("--scale must be above 0 and at most 100, and --runs at least 1.");
+    if (!(scale > 0 && scale <= MAX_SCALE) || runs < 1 || parallelism < 1) {
+      throw badCall(
+          "--scale must be above 0 and at most 100, and --runs and --parallelism at least 1.");
     }
     List<String> names = workloads().stream().map(Workload::name).toList();
     for (String name : only) {

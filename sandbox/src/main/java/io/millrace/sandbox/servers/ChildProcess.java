@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -34,6 +36,8 @@ public final class ChildProcess implements AutoCloseable {
       "trap '' HUP INT TERM; read -r _ || { kill -s \"$1\" \"$2\"; kill -s CONT \"$2\"; }";
   private static final Duration GRACE = Duration.ofMinutes(2);
   private static final int QUOTED_LINES = 6;
+
+  private static final Set<ChildProcess> RUNNING = ConcurrentHashMap.newKeySet();
 
   private final String name;
   private final Process process;
@@ -59,8 +63,10 @@ public final class ChildProcess implements AutoCloseable {
       Process process =
           command.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())).start();
       Process watchdog = shell(WATCHDOG, fatal, process).start();
-      process.onExit().thenRun(watchdog::destroyForcibly);
-      return new ChildProcess(name, process, log, fatal);
+      var child = new ChildProcess(name, process, log, fatal);
+      RUNNING.add(child);
+      process.onExit().thenRun(watchdog::destroyForcibly).thenRun(() -> RUNNING.remove(child));
+      return child;
     } catch (IOException e) {
       throw new Refusal(
           "%s did not start: %s. Check that %s is installed and on PATH."
@@ -80,6 +86,19 @@ public final class ChildProcess implements AutoCloseable {
     return new ProcessBuilder("sh", "-c", script, "sh", signal.name(), Long.toString(target.pid()))
         .redirectErrorStream(true)
         .redirectOutput(Redirect.DISCARD);
+  }
+
+  /** Those that this JVM has started, and that have not ended. */
+  public static List<ChildProcess> running() {
+    return List.copyOf(RUNNING);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Usage usage() {
+    return Usage.of(process.toHandle());
   }
 
   public boolean isAlive() {

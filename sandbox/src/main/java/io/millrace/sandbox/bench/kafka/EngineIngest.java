@@ -21,7 +21,7 @@ final class EngineIngest extends Ingest {
   }
 
   @Override
-  void prepare() {
+  protected void prepare() {
     if (mode == Mode.DEDUP) {
       target.execute(FIRST_WINS.formatted(COLUMNS, NEWEST));
     } else {
@@ -30,7 +30,7 @@ final class EngineIngest extends Ingest {
   }
 
   @Override
-  void run() {
+  protected void run() {
     String brokers = bench.sandbox().kafka().bootstrapServers();
     target.execute(QUEUE.formatted(COLUMNS, brokers, topic.name, target.name()));
     String columns = mode == Mode.DEDUP ? "*, bitNot(_offset) as earliness" : "*";

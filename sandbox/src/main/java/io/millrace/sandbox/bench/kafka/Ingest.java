@@ -1,11 +1,11 @@
 package io.millrace.sandbox.bench.kafka;
 
 import io.millrace.sandbox.bench.method.Bench;
-import io.millrace.sandbox.servers.ClickHouseDatabase;
+import io.millrace.sandbox.bench.method.Trial;
 import java.time.Duration;
 
 /** One tool's reading of a topic into the table {@code clicks}, in a database of its own. */
-abstract class Ingest implements AutoCloseable {
+abstract class Ingest extends Trial {
   static final Duration POLL = Duration.ofMillis(50);
 
   static final String COLUMNS =
@@ -14,35 +14,17 @@ abstract class Ingest implements AutoCloseable {
   /** Keeps the look-out for the tail cheap in a table that is sorted by key. */
   static final String NEWEST = "index newest clicked_at type minmax";
 
-  final Bench bench;
   final Topic topic;
   final Mode mode;
-  final ClickHouseDatabase target;
 
   Ingest(String tool, Bench bench, Topic topic, Mode mode) {
-    this.bench = bench;
+    super(bench, bench.sandbox().clickHouse().createDatabase(tool));
     this.topic = topic;
     this.mode = mode;
-    this.target = bench.sandbox().clickHouse().createDatabase(tool);
   }
 
-  /** Whatever comes before the clock starts. */
-  void prepare() {}
-
-  /** Starts the tool, and returns when all that the topic holds is readable. */
-  abstract void run();
-
-  /** Ends whatever the tool has running. */
-  void end() {}
-
-  final double timeAndCheck() {
-    prepare();
-    double seconds = Bench.secondsOf(this::run);
-    check();
-    return seconds;
-  }
-
-  final void check() {
+  @Override
+  public final void check() {
     Clicks.HASH.check(target, mode.readable(), topic.answer(mode));
   }
 
@@ -62,11 +44,5 @@ abstract class Ingest implements AutoCloseable {
     String tail =
         "select uniqExact(uuid) from clicks where clicked_at >= fromUnixTimestamp64Milli(%s)";
     return target.number(tail.formatted(topic.clicks.startOfTail().toEpochMilli())) == Clicks.TAIL;
-  }
-
-  @Override
-  public final void close() {
-    end();
-    bench.sandbox().clickHouse().dropDatabase(target);
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.sandbox.bench.kafka;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.Run;
 import io.millrace.sandbox.bench.method.Throughput;
 import io.millrace.sandbox.servers.KafkaServer;
 import io.millrace.sandbox.servers.Sandbox;
@@ -35,7 +36,7 @@ final class ReadTopic extends Throughput {
   }
 
   @Override
-  protected List<Double> time(Contender contender, long rows, Bench bench) {
+  protected List<Run> time(Contender contender, long rows, Bench bench) {
     KafkaServer kafka = bench.sandbox().kafka();
     Sandbox.start(List.of(kafka, bench.sandbox().clickHouse()));
     Topic topic =

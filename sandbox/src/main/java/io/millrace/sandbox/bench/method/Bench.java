@@ -10,8 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
-import java.util.function.DoubleSupplier;
-import java.util.stream.DoubleStream;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What all the workloads of one benchmark share.
@@ -27,8 +27,9 @@ public record Bench(
     Path logs,
     double scale,
     int runs,
+    int parallelism,
     BiPredicate<String, Contender> chosen,
-    Map<Record, List<Double>> measured) {
+    Map<Record, List<Run>> measured) {
   /** How long a tool may take over one input. */
   public static final Duration PATIENCE = Duration.ofMinutes(30);
 
@@ -39,7 +40,7 @@ public record Bench(
       double scale,
       int runs,
       BiPredicate<String, Contender> chosen) {
-    this(sandbox, scratch, logs, scale, runs, chosen, new HashMap<>());
+    this(sandbox, scratch, logs, scale, runs, 2, chosen, new HashMap<>());
   }
 
   public long scaled(long full) {
@@ -47,8 +48,8 @@ public record Bench(
   }
 
   /** The values of as many runs as were asked for. */
-  public List<Double> repeat(DoubleSupplier run) {
-    return DoubleStream.generate(run).limit(runs).boxed().toList();
+  public <T> List<T> repeat(Supplier<T> run) {
+    return Stream.generate(run).limit(runs).toList();
   }
 
   public Path newFolder(String name) {

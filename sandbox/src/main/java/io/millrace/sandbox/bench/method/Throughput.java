@@ -1,6 +1,7 @@
 package io.millrace.sandbox.bench.method;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -25,7 +26,7 @@ public abstract class Throughput implements Workload {
   /**
    * For each run, the seconds from starting a tool until all is readable. Every copy is checked.
    */
-  protected abstract List<Double> time(Contender contender, long rows, Bench bench);
+  protected abstract List<Run> time(Contender contender, long rows, Bench bench);
 
   /**
    * All that a time depends on. Workloads that give equal records here share one measurement, as
@@ -66,8 +67,9 @@ public abstract class Throughput implements Workload {
   public final Result measure(Contender contender, Bench bench) {
     int percent = percent(contender);
     long rows = rowsPerStep() * bench.scaled(fullRows * percent / 100 / rowsPerStep());
-    double startUp = Result.median(timeOnce(contender, 0, bench));
-    List<Double> seconds = timeOnce(contender, rows, bench);
+    double startUp = Result.median(seconds(timeOnce(contender, 0, bench)));
+    List<Run> runs = timeOnce(contender, rows, bench);
+    List<Double> seconds = seconds(runs);
     double median = Result.median(seconds);
     List<String> notes = new ArrayList<>(notes(contender));
     if (percent != 100) {
@@ -77,10 +79,19 @@ public abstract class Throughput implements Workload {
       notes.add("under " + STEADY_SECONDS + " s: raise --scale");
     }
     Double rate = median > startUp ? rows / (median - startUp) : null;
-    return new Result(name, contender, rows, seconds, median, startUp, rate, notes);
+    Run middle =
+        runs.stream()
+            .sorted(Comparator.comparingDouble(Run::seconds))
+            .toList()
+            .get(runs.size() / 2);
+    return new Result(name, contender, rows, seconds, median, startUp, rate, middle.usage(), notes);
   }
 
-  private List<Double> timeOnce(Contender contender, long rows, Bench bench) {
+  private static List<Double> seconds(List<Run> runs) {
+    return runs.stream().map(Run::seconds).toList();
+  }
+
+  private List<Run> timeOnce(Contender contender, long rows, Bench bench) {
     return bench
         .measured()
         .computeIfAbsent(conditions(contender, rows), absent -> time(contender, rows, bench));

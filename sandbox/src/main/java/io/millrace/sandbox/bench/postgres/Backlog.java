@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.Run;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,16 +57,16 @@ final class Backlog {
   }
 
   /** Lets a reader's followers catch up, one at a time. The source goes with the last reader. */
-  List<Double> time(Reader reader) {
+  List<Run> time(Reader reader) {
     List<Follower> followers = requireNonNull(stopped.remove(reader));
-    List<Double> seconds = new ArrayList<>();
+    List<Run> runs = new ArrayList<>();
     try {
       while (!followers.isEmpty()) {
         try (Follower follower = followers.remove(0)) {
-          seconds.add(follower.timeAndCheck());
+          runs.add(follower.timeAndCheck());
         }
       }
-      return seconds;
+      return runs;
     } finally {
       followers.forEach(Follower::close);
       source.dropReadyBlocks();

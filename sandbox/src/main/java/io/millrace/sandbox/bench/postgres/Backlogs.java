@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.Run;
 import io.millrace.sandbox.bench.postgres.Backlog.Reader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,7 +35,7 @@ final class Backlogs {
   }
 
   /** The time of each of a reader's runs. */
-  List<Double> time(Reader reader, long changes, Predicate<Contender> givenAsMany, Bench bench) {
+  List<Run> time(Reader reader, long changes, Predicate<Contender> givenAsMany, Bench bench) {
     if (reader.tool() == Contender.PEER) {
       // Its server is paused while it waits, so nothing else can wait or run beside it.
       return bench.repeat(

@@ -2,6 +2,7 @@ package io.millrace.sandbox.bench.postgres;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.Run;
 import io.millrace.sandbox.bench.method.Throughput;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ final class CatchUp extends Throughput {
   }
 
   @Override
-  protected List<Double> time(Contender contender, long changes, Bench bench) {
+  protected List<Run> time(Contender contender, long changes, Bench bench) {
     return backlogs.time(
         Backlog.Reader.of(contender, layout),
         changes,

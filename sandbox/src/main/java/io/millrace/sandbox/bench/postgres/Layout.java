@@ -4,6 +4,8 @@ import io.millrace.sandbox.bench.method.RowHash;
 import io.millrace.sandbox.gitlab.Checksum;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a tool is to build in ClickHouse. */
 enum Layout {
@@ -12,10 +14,22 @@ enum Layout {
   /** The table {@code events} with each row's path, sorted by path and id. */
   PATHS,
   /** The tables {@code events}, {@code namespaces} and {@code projects}, as they are. */
-  THREE_MIRRORS;
+  THREE_MIRRORS,
+  /** A mirror of 61 columns. */
+  WIDE,
+  /** A mirror with up to 3.6 kB of text in a row. */
+  TEXT,
+  /** A mirror whose keys are random UUIDs. */
+  UUIDS,
+  /** A hundred mirrors in the shape of {@code events}. */
+  MANY;
 
   /** A table in ClickHouse, and the table or view in PostgreSQL that it must equal. */
   record Table(String name, String truth, List<String> columns) {
+    static Table mirror(String name, List<String> columns) {
+      return new Table(name, name, columns);
+    }
+
     RowHash hash() {
       return new RowHash(columns);
     }
@@ -28,12 +42,32 @@ enum Layout {
   }
 
   List<Table> tables() {
-    return this == THREE_MIRRORS
-        ? List.of(
-            events(),
-            new Table("namespaces", "namespaces", List.of("id", "name", "parent_id")),
-            new Table("projects", "projects", List.of("id", "name", "project_namespace_id")))
-        : List.of(events());
+    return switch (this) {
+      case MIRROR, PATHS -> List.of(events());
+      case THREE_MIRRORS ->
+          List.of(
+              events(),
+              Table.mirror("namespaces", List.of("id", "name", "parent_id")),
+              Table.mirror("projects", List.of("id", "name", "project_namespace_id")));
+      case WIDE ->
+          List.of(
+              Table.mirror(
+                  "wide",
+                  Stream.concat(
+                          Stream.of("id"),
+                          IntStream.rangeClosed(1, 20)
+                              .mapToObj(n -> "c" + n)
+                              .flatMap(c -> Stream.of(c + "_id", c, c + "_at")))
+                      .toList()));
+      case TEXT -> List.of(Table.mirror("notes", List.of("id", "body")));
+      case UUIDS ->
+          List.of(
+              Table.mirror("sessions", List.of("token", "author_id", "target_type", "created_at")));
+      case MANY ->
+          IntStream.rangeClosed(1, 100)
+              .mapToObj(n -> Table.mirror("events_" + n, Checksum.EVENT))
+              .toList();
+    };
   }
 
   String sortKey() {

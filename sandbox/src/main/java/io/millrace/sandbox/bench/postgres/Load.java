@@ -2,6 +2,7 @@ package io.millrace.sandbox.bench.postgres;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.Run;
 import io.millrace.sandbox.bench.method.Throughput;
 import java.util.List;
 import java.util.Map;
@@ -26,27 +27,30 @@ final class Load extends Throughput {
   }
 
   @Override
-  protected List<Double> time(Contender contender, long rows, Bench bench) {
+  protected List<Run> time(Contender contender, long rows, Bench bench) {
     Source source =
         sources.computeIfAbsent(rows, n -> new Source(bench, n / EVENTS_IN_A_PROJECT, n));
+    return time(contender, bench, source, layout);
+  }
+
+  static List<Run> time(Contender contender, Bench bench, Source source, Layout layout) {
     // Reading it whole also gives the first tool as warm a cache as the last.
-    source.checksum(layout.events());
+    layout.tables().forEach(source::checksum);
     try {
-      return bench.repeat(() -> time(contender, bench, source));
+      return bench.repeat(
+          () -> {
+            try (Copy copy = copy(contender, bench, source, layout)) {
+              return copy.timeAndCheck();
+            } finally {
+              source.forgetTools();
+            }
+          });
     } finally {
       source.dropReadyBlocks();
     }
   }
 
-  private double time(Contender contender, Bench bench, Source source) {
-    try (Copy copy = copy(contender, bench, source)) {
-      return copy.timeAndCheck();
-    } finally {
-      source.forgetTools();
-    }
-  }
-
-  private Copy copy(Contender contender, Bench bench, Source source) {
+  private static Copy copy(Contender contender, Bench bench, Source source, Layout layout) {
     if (contender == Contender.LIMIT) {
       return new LoadLimit(bench, source, layout);
     }

@@ -21,13 +21,13 @@ final class LoadLimit extends Copy {
   }
 
   @Override
-  void prepare() {
+  protected void prepare() {
     createEvents();
     source.readyBlocks(layout);
   }
 
   @Override
-  void run() {
+  protected void run() {
     String middle = source.database().value(MIDDLE_PAGE);
     SideBySide.run(
         List.of(

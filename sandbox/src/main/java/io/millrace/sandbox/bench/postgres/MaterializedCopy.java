@@ -25,7 +25,7 @@ final class MaterializedCopy extends Replicator {
   @Override
   void start() {
     if (paused) {
-      end();
+      resume();
       return;
     }
     String tables = layout.tables().stream().map(Layout.Table::name).collect(joining(","));
@@ -44,7 +44,12 @@ final class MaterializedCopy extends Replicator {
   }
 
   @Override
-  void end() {
+  public void close() {
+    resume();
+    super.close();
+  }
+
+  private void resume() {
     bench.sandbox().clickHouse().resume();
     paused = false;
   }

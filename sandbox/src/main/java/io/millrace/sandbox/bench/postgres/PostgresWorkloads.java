@@ -22,6 +22,11 @@ public final class PostgresWorkloads {
     return List.of(
         new Load("load", Layout.MIRROR, 20_000_000, Map.of(STOCK, 6), loaded),
         new Load("load-paths", Layout.PATHS, 20_000_000, Map.of(STOCK, 6), loaded),
+        new ShapedLoad("load-wide", Layout.WIDE, 3_000_000),
+        new ShapedLoad("load-text", Layout.TEXT, 1_000_000),
+        new ShapedLoad("load-uuids", Layout.UUIDS, 20_000_000),
+        new ShapedLoad("load-skewed", Layout.PATHS, 10_000_000),
+        new ShapedLoad("load-tables", Layout.MANY, 10_000_000),
         new Verify("verify", Layout.MIRROR, 20_000_000, loaded),
         new Verify("verify-paths", Layout.PATHS, 20_000_000, loaded),
         new CatchUp("catch-up", ofThousands, 6_000_000, large),

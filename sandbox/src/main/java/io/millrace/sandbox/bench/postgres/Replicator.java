@@ -36,6 +36,14 @@ abstract class Replicator extends Follower {
 
   /** Neither query reads more than the parts' counts and the granules at the end of the table. */
   final void awaitTail() {
+    if (!layout.tables().contains(layout.events())) {
+      // Such tables are only loaded, and so hold each row once.
+      long rows = layout.tables().stream().mapToLong(table -> source.checksum(table).rows()).sum();
+      String all =
+          "select sum(rows) from parts where active and database = '" + target.name() + "'";
+      await("copying every row", () -> system().number(all) >= rows);
+      return;
+    }
     String stored =
         "select sum(rows) from parts where active and database = '%s' and table = 'events'"
             .formatted(target.name());
@@ -49,7 +57,7 @@ abstract class Replicator extends Follower {
   }
 
   @Override
-  final void run() {
+  protected final void run() {
     start();
     awaitCaughtUp();
   }

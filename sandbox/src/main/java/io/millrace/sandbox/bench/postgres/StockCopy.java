@@ -4,24 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.stock.StockJob;
-import io.millrace.sandbox.bench.stock.StockLauncher;
 import io.millrace.sandbox.servers.ChildProcess;
 import java.io.InputStream;
-import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** {@link StockJob}, in a JVM of its own. */
 final class StockCopy extends Replicator {
-  private final Path dir;
+
   private @Nullable ChildProcess job;
 
   StockCopy(Bench bench, Source source, Layout layout) {
     super("stock", bench, source, layout);
-    dir = bench.newFolder(target.name());
+
     createEvents();
     String tables = layout == Layout.PATHS ? "events, namespaces, projects" : "events";
     source.database().execute("create publication " + target.name() + " for table " + tables);
@@ -29,10 +24,9 @@ final class StockCopy extends Replicator {
 
   @Override
   void start() {
-    Map<String, String> env = new HashMap<>(source.database().env());
-    StockJob job = layout == Layout.PATHS ? StockJob.PATHS : StockJob.MIRROR;
-    this.job =
-        StockLauncher.start(job, env, target, dir, bench.logs().resolve(target.name() + ".log"));
+    job =
+        startStock(
+            layout == Layout.PATHS ? StockJob.PATHS : StockJob.MIRROR, source.database().env());
   }
 
   @Override
@@ -44,13 +38,5 @@ final class StockCopy extends Replicator {
   void stop() {
     requireNonNull(job).feed(InputStream.nullInputStream());
     job.awaitSuccess();
-  }
-
-  @Override
-  void end() {
-    if (job != null) {
-      job.close();
-    }
-    FileUtils.deleteDirectoryQuietly(dir.toFile());
   }
 }

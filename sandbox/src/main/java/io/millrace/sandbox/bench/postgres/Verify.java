@@ -2,6 +2,7 @@ package io.millrace.sandbox.bench.postgres;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.Run;
 import io.millrace.sandbox.bench.method.Throughput;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +27,12 @@ final class Verify extends Throughput {
   }
 
   @Override
-  protected List<Double> time(Contender contender, long rows, Bench bench) {
+  protected List<Run> time(Contender contender, long rows, Bench bench) {
     Source source =
         sources.computeIfAbsent(rows, n -> new Source(bench, n / Load.EVENTS_IN_A_PROJECT, n));
     try (MillraceCopy copy = new MillraceCopy(bench, source, layout, "1s")) {
       copy.timeAndCheck();
-      return bench.repeat(() -> Bench.secondsOf(copy::verify));
+      return bench.repeat(() -> Run.of(copy::verify));
     } finally {
       source.forgetTools();
     }

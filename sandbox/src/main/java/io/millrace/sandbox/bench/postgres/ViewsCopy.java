@@ -29,7 +29,7 @@ final class ViewsCopy extends Copy {
   }
 
   @Override
-  void prepare() {
+  protected void prepare() {
     createEvents();
     target.execute(LOOKUP.formatted("namespace_paths"));
     target.execute(LOOKUP.formatted("project_paths"));
@@ -38,7 +38,7 @@ final class ViewsCopy extends Copy {
   }
 
   @Override
-  void run() {
+  protected void run() {
     target.execute(
         """
         insert into namespace_paths

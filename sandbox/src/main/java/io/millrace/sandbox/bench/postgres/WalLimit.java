@@ -31,13 +31,13 @@ final class WalLimit extends Follower {
   }
 
   @Override
-  void prepare() {
+  protected void prepare() {
     createEvents();
     source.readyBlocks(layout);
   }
 
   @Override
-  void run() {
+  protected void run() {
     SideBySide.run(List.of(this::discardWal, () -> source.readyBlocks(layout).insertInto(target)));
   }
 

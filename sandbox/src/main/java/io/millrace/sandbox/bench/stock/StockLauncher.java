@@ -37,7 +37,12 @@ public final class StockLauncher {
   private StockLauncher() {}
 
   public static ChildProcess start(
-      StockJob job, Map<String, String> env, ClickHouseDatabase target, Path dir, Path log) {
+      StockJob job,
+      Map<String, String> env,
+      ClickHouseDatabase target,
+      Path dir,
+      Path log,
+      int parallelism) {
     Path guava = dir.resolve(GUAVA);
     try (InputStream jar = requireNonNull(StockLauncher.class.getResourceAsStream(GUAVA))) {
       Files.copy(jar, guava, StandardCopyOption.REPLACE_EXISTING);
@@ -47,7 +52,12 @@ public final class StockLauncher {
     ProcessBuilder command = ChildProcess.java(Jvm.forJob()).directory(dir.toFile());
     command
         .command()
-        .addAll(List.of("-Djava.io.tmpdir=" + dir, StockLauncher.class.getName(), job.name()));
+        .addAll(
+            List.of(
+                "-Djava.io.tmpdir=" + dir,
+                StockLauncher.class.getName(),
+                job.name(),
+                Integer.toString(parallelism)));
     command.environment().putAll(env);
     command.environment().put(NAME, target.name());
     command.environment().put(JDBC_URL, "jdbc:clickhouse:" + target.url() + "/" + target.name());
@@ -57,7 +67,7 @@ public final class StockLauncher {
 
   public static void main(String[] args) {
     try {
-      run(StockJob.valueOf(args[0]));
+      run(StockJob.valueOf(args[0]), Integer.parseInt(args[1]));
       System.exit(0);
     } catch (Exception e) {
       fail(e);
@@ -65,8 +75,8 @@ public final class StockLauncher {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
-  private static void run(StockJob job) throws Exception {
-    var flink = StreamExecutionEnvironment.createLocalEnvironment(2, settings());
+  private static void run(StockJob job, int parallelism) throws Exception {
+    var flink = StreamExecutionEnvironment.createLocalEnvironment(parallelism, settings());
     job.addTo(flink, System.getenv());
     JobClient client = flink.executeAsync();
     client

@@ -72,3 +72,45 @@ begin
     execute format('drop publication %I', publication);
   end loop;
 end $$;
+
+-- Other shapes of data. Each procedure fills the tables that its layout names.
+create procedure fill_wide(count bigint) language plpgsql as $$
+begin
+  execute format('create table wide as select id, %s from generate_series(1::bigint, %s) id', (
+    select string_agg(format(
+      'pick(id, %1$s, 1000000) as c%1$s_id, nullif(''v'' || pick(id, 100 + %1$s, 50), ''v1'') as c%1$s, '
+      'to_timestamp(1672531200 + pick(id, 200 + %1$s, 94000000)) as c%1$s_at', n), ', ')
+    from generate_series(1, 20) n), count);
+  alter table wide add primary key (id);
+end $$;
+
+create procedure fill_text(count bigint) language plpgsql as $$
+begin
+  create table notes as
+  select id, (select string_agg('word' || pick(id, n, 5000), ' ') from generate_series(1, pick(id, 0, 400)) n) as body
+  from generate_series(1, count) id;
+  alter table notes add primary key (id);
+end $$;
+
+create procedure fill_uuids(count bigint) language plpgsql as $$
+begin
+  create table sessions as
+  select md5(id::text)::uuid as token, author_id, target_type, created_at from generate_series(1, count) n, made_up_event(n);
+  alter table sessions add primary key (token);
+end $$;
+
+create procedure fill_many(count bigint) language plpgsql as $$
+begin
+  for part in 1 .. 100 loop
+    execute format('create table events_%1$s as select e.* from generate_series(1, %2$s) n, made_up_event(n) e;'
+                   'alter table events_%1$s add primary key (id)', part, 1 + count / 100);
+  end loop;
+end $$;
+
+-- Nine events in ten belong to one project.
+create procedure fill_paths(count bigint) language sql as $$
+  insert into events (project_id, group_id, personal_namespace_id, author_id, action, target_type, target_id, created_at, updated_at)
+  select case when n % 10 > 0 then 1 else project_id end, group_id, personal_namespace_id,
+         author_id, action, target_type, target_id, created_at, updated_at
+  from generate_series(1, count) n, made_up_event(n)
+$$;

@@ -58,8 +58,9 @@ class ThroughputTest {
     }
 
     @Override
-    protected List<Double> time(Contender contender, long rows, Bench bench) {
-      return rows == 0 ? emptyTimes : fullTimes;
+    protected List<Run> time(Contender contender, long rows, Bench bench) {
+      return (rows == 0 ? emptyTimes : fullTimes)
+          .stream().map(seconds -> new Run(seconds, Map.of())).toList();
     }
   }
 }

@@ -1,2 +1,0 @@
-tables:
-  events: {postgres: public.events}

@@ -1,4 +1,0 @@
-tables:
-  events: {postgres: public.events}
-  namespaces: {postgres: public.namespaces}
-  projects: {postgres: public.projects}
