@@ -16,6 +16,7 @@ import io.millrace.connectors.postgres.stream.Requests;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.streams.catalog.StreamTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -147,6 +148,7 @@ public final class Rewind {
     long base = 1 + steps.stream().mapToLong(step -> step.now().base()).max().orElseThrow();
     UUID nobodys = UUID.randomUUID();
     write(steps, step -> row(step.now(), step.now().sequence() + LEAP, nobodys, base));
+    new StreamTable(clickhouse, pipeline.name()).forgetCanaries();
     rollback.awaitInserts(steps.stream().map(Step::table).toList());
     long newBase = Math.max(base, newestEpoch(steps));
     write(steps, step -> row(step.now(), step.now().sequence() + LEAP + 1, nobodys, newBase));

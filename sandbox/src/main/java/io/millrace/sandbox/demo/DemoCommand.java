@@ -20,16 +20,18 @@ public final class DemoCommand implements Callable<Integer> {
     try (var temporary = new TemporarySandbox()) {
       System.out.println("Starting PostgreSQL, Kafka and ClickHouse.");
       var clicks = new ClicksDemo(temporary.sandbox(), temporary.dir(), System.out);
-      // Most of each example's time is start-up, so the second runs behind the first.
-      Future<Void> clicksStored = CompletableFuture.runAsync(clicks::run);
+      var streams = new StreamsDemo(temporary.sandbox(), temporary.dir(), System.out);
+      // Most of each example's time is start-up, so the others run behind the first.
+      Future<Void> stored = CompletableFuture.runAsync(clicks::run).thenRun(streams::run);
       boolean equal = new GitLabDemo(temporary.sandbox(), temporary.dir(), System.out).play();
       try {
-        clicksStored.get();
+        stored.get();
       } catch (ExecutionException e) {
         throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
       }
       boolean exact = clicks.show();
-      return equal && exact ? 0 : 1;
+      boolean complete = streams.show();
+      return equal && exact && complete ? 0 : 1;
     }
   }
 }

@@ -81,6 +81,10 @@ abstract class KafkaJobs {
    * Runs a command that must succeed, with the pipeline file for P, and returns what it printed.
    */
   String millrace(String words) {
+    return millrace(words, 0);
+  }
+
+  String millrace(String words, int status) {
     String[] arguments =
         Stream.of(words.split(" "))
             .map(it -> it.equals("P") ? pipeline.file().toString() : it)
@@ -89,7 +93,7 @@ abstract class KafkaJobs {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     System.setOut(new PrintStream(printed, true, UTF_8));
     try {
-      assertThat(Millrace.execute(arguments)).isZero();
+      assertThat(Millrace.execute(arguments)).as(printed::toString).isEqualTo(status);
     } finally {
       System.setOut(before);
     }

@@ -246,7 +246,7 @@ public final class ClickHouseSql {
 
   /** Gives the types as ClickHouse spells them, with nothing created. */
   public String describeColumns(TableDefinition table) {
-    return "DESCRIBE null(" + text(structure(table)) + ")";
+    return "DESCRIBE null(" + text(structure(table)) + ") SETTINGS print_pretty_type_names = 0";
   }
 
   /** Fails if an expression does not fit the columns. */

@@ -17,7 +17,7 @@ import org.apache.kafka.common.errors.TimeoutException;
  * Tells which partitions need not hold back the expiry of keys: those that are read to their end,
  * and have never had a record or have had none for a long time. It runs on the fetcher's thread.
  */
-final class Idleness {
+public final class Idleness {
   private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(10);
   private static final long RECOUNT_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -34,8 +34,8 @@ final class Idleness {
    *
    * @param partitions how many the table's topics have, those of other readers included
    */
-  record Report(Set<TopicPartition> idle, int partitions) {
-    static final Report NONE = new Report(Set.of(), Integer.MAX_VALUE);
+  public record Report(Set<TopicPartition> idle, int partitions) {
+    public static final Report NONE = new Report(Set.of(), Integer.MAX_VALUE);
   }
 
   Idleness(KafkaConsumer<?, ?> consumer, List<String> topics) {

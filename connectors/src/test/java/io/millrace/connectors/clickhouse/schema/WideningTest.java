@@ -28,7 +28,10 @@ class WideningTest {
     NULLABLE("Nullable(%s)", 0, true),
     ARRAY("Array(%s)", 1, false),
     ARRAY_OF_NULLABLE("Array(Nullable(%s))", 1, true),
-    NESTED("Array(Array(%s))", 2, false);
+    NESTED("Array(Array(%s))", 2, false),
+    MAP("Map(String, %s)", 3, false),
+    MAP_OF_NULLABLE("Map(String, Nullable(%s))", 3, true),
+    TUPLE("Tuple(a %s)", 4, false);
 
     final String pattern;
     final int depth;

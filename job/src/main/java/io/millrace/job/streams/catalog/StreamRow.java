@@ -1,5 +1,6 @@
 package io.millrace.job.streams.catalog;
 
+import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +27,13 @@ public record StreamRow(EventStream stream, long period, Map<String, Long> vouch
     return time - time % period;
   }
 
-  /** The row for the stream's next definition. Nothing vouches for a topic that has changed. */
+  StreamRow unvouched() {
+    return new StreamRow(stream, period, Maps.toMap(stream.topics(), topic -> 0L));
+  }
+
+  /**
+   * The row for the stream's next definition. With another period, all is judged and counted again.
+   */
   public StreamRow redefined(EventStream next, long newPeriod) {
     Map<String, Long> kept = new TreeMap<>();
     for (String topic : next.topics()) {

@@ -72,6 +72,11 @@ public final class StreamTable {
     }
   }
 
+  /** For a rewind, after which the rows that canaries vouched for may be gone. */
+  public void forgetCanaries() throws SQLException {
+    write(read().values().stream().map(StreamRow::unvouched).toList());
+  }
+
   public void write(List<StreamRow> rows) throws SQLException {
     if (!rows.isEmpty()) {
       clickhouse.executeLong(

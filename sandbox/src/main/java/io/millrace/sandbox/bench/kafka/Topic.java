@@ -7,9 +7,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A topic of clicks. A key's clicks lie in one partition, in order, so "first" has a meaning. */
 final class Topic {
@@ -38,23 +36,9 @@ final class Topic {
   }
 
   private void produce() {
-    // With several requests in flight, a new partition can take the second and then refuse the
-    // first.
-    Map<String, Object> settings =
-        Map.of(
-            "max.in.flight.requests.per.connection",
-            1,
-            "bootstrap.servers",
-            server.bootstrapServers(),
-            "batch.size",
-            1 << 18,
-            "linger.ms",
-            200,
-            "send.buffer.bytes",
-            -1);
+
     var failure = new AtomicReference<Exception>();
-    try (var producer =
-        new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+    try (var producer = server.producer()) {
       for (int number = 0; number < clicks.sizeWithTail(); number++) {
         Clicks.Click click = clicks.get(number);
         int partition = Math.floorMod(click.uuid().hashCode(), PARTITIONS);
