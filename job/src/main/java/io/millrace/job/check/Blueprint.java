@@ -4,6 +4,7 @@ import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseGrants;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
+import io.millrace.connectors.clickhouse.server.ClusterCheck;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.PulseTable;
 import io.millrace.connectors.kafka.server.KafkaRights;
@@ -43,6 +44,12 @@ public record Blueprint(
     Findings findings = new Findings(pipeline);
     Sources sources = Sources.declared(pipeline, findings);
     List<String> postgres = postgres(pipeline, sources, findings);
+    StreamSettings streams = pipeline.streams();
+    if (streams != null) {
+      // What is wrong with single streams is for `check` to tell.
+      findings.judge(
+          () -> sources.tables().addAll(StreamCheck.run(streams, new Findings(pipeline))));
+    }
     List<String> ddl = ddl(pipeline, sources.tables(), findings);
     findings.throwAny();
     ClickHouseGrants grants = new ClickHouseGrants(pipeline.clickhouse());
@@ -92,6 +99,8 @@ public record Blueprint(
   private static List<String> ddl(Pipeline pipeline, List<Table> tables, Findings findings) {
     ClickHouseServer server = pipeline.clickhouse();
     try (ClickHouse clickhouse = server.connect()) {
+      // A wrong login fails here, and not as a mistake in each table.
+      ClusterCheck.run(server, clickhouse);
       List<String> statements = new ArrayList<>(List.of(clickhouse.sql().createDatabase()));
       for (Table table : tables) {
         findings.attempt(

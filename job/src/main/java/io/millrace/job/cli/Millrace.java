@@ -54,10 +54,13 @@ public final class Millrace {
     System.exit(execute(arguments));
   }
 
-  /**
-   * Runs one command, and returns its status. Further commands are picocli's classes or objects.
-   */
-  public static int execute(String[] arguments, Object... furtherCommands) {
+  /** Runs one command, and returns its status. */
+  public static int execute(String[] arguments) {
+    return commandLine().execute(arguments);
+  }
+
+  /** All the commands, ready to parse or to run. Further ones are picocli's classes or objects. */
+  public static CommandLine commandLine(Object... furtherCommands) {
     CommandLine line = new CommandLine(new Millrace());
     Arrays.stream(furtherCommands).forEach(line::addSubcommand);
     return line.setExpandAtFiles(false)
@@ -65,8 +68,7 @@ public final class Millrace {
         .registerConverter(InetSocketAddress.class, Millrace::address)
         .setParameterExceptionHandler((failure, given) -> reportCall(failure))
         .setExecutionExceptionHandler(
-            (failure, command, parsed) -> report(failure, command.getErr()))
-        .execute(arguments);
+            (failure, command, parsed) -> report(failure, command.getErr()));
   }
 
   private static Duration duration(String text) {

@@ -36,6 +36,7 @@ final class StatusCommand implements Callable<Integer> {
   @Nullable Duration longestLag;
 
   @Override
+  @SuppressWarnings("SystemConsoleNull") // The method to ask instead is not in Java 17.
   public Integer call() throws InterruptedException {
     Pipeline pipeline = argument.read();
     while (true) {

@@ -10,8 +10,7 @@ import java.util.Optional;
 
 /** Reads a table's {@code columns}. */
 final class ColumnsSection {
-  private static final List<String> KEYS =
-      List.of("type", "from", "expr", "default", "format", "codec");
+  static final List<String> KEYS = List.of("type", "from", "expr", "default", "format", "codec");
 
   private ColumnsSection() {}
 

@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** Reads an entry of {@code tables} that names topics. */
 final class KafkaTableSection {
-  private static final List<String> KEYS =
+  static final List<String> KEYS =
       List.of(
           "kafka",
           "format",

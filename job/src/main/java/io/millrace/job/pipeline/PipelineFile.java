@@ -19,7 +19,7 @@ import java.util.Optional;
 
 /** Reads a pipeline file, and finds every mistake that needs neither a server nor CEL. */
 public final class PipelineFile {
-  private static final List<String> KEYS =
+  static final List<String> KEYS =
       List.of(
           "name",
           "checkpoint-interval",

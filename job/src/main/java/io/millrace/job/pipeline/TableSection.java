@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Reads an entry of {@code tables} that names no topic. */
 final class TableSection {
-  private static final List<String> KEYS =
+  static final List<String> KEYS =
       List.of(
           "postgres",
           "kafka",

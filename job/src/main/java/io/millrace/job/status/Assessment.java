@@ -106,6 +106,7 @@ public final class Assessment {
     judgeJob();
     judgeSlot();
     judgeTables(tables);
+    name(facts.lateStreams(), "Late streams", "See `millrace completeness`.");
     return new Status(
         pipeline, running, facts.slot(), tables, problems.stream().distinct().toList());
   }
@@ -245,7 +246,10 @@ public final class Assessment {
 
   private void name(
       List<TableStatus> tables, Predicate<TableStatus> affected, String problem, String remedy) {
-    List<String> names = tables.stream().filter(affected).map(TableStatus::name).toList();
+    name(tables.stream().filter(affected).map(TableStatus::name).toList(), problem, remedy);
+  }
+
+  private void name(List<String> names, String problem, String remedy) {
     if (!names.isEmpty()) {
       problems.add(
           "%s: %s%s. %s"

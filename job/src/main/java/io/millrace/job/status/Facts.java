@@ -3,6 +3,8 @@ package io.millrace.job.status;
 import static java.util.stream.Collectors.toMap;
 
 import io.millrace.connectors.clickhouse.commit.Settled;
+import io.millrace.connectors.clickhouse.server.AlterHistory;
+import io.millrace.connectors.clickhouse.server.AlterRow;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
@@ -16,6 +18,8 @@ import io.millrace.connectors.postgres.catalog.SlotUse;
 import io.millrace.connectors.postgres.load.LoadMarks;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.streams.completeness.Period;
+import io.millrace.job.streams.completeness.PeriodTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,7 +46,11 @@ record Facts(
     Map<String, Long> parts,
     Map<String, Long> deadLetters,
     @Nullable Source source,
+    List<String> lateStreams,
     List<String> troubles) {
+
+  /** A period turns late when the one after the next begins, and then holds up all later ones. */
+  private static final int PERIODS_TO_JUDGE = 3;
 
   /** What PostgreSQL says. The oldest writer is a process with an open transaction. */
   record Source(@Nullable SlotUse slot, @Nullable Integer oldestWriter) {}
@@ -65,7 +73,24 @@ record Facts(
             .stream()
             .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     Map<String, Long> letters = new LetterTable(clickhouse, pipeline.name()).counts();
+    List<Period> periods =
+        pipeline.streams() == null
+            ? List.of()
+            : new PeriodTable(clickhouse, pipeline.name()).newest(PERIODS_TO_JUDGE);
+    List<String> late =
+        periods.stream()
+            .filter(period -> period.state().equals(Period.LATE))
+            .map(Period::stream)
+            .distinct()
+            .toList();
     List<String> troubles = new ArrayList<>();
+    for (AlterRow alter : new AlterHistory(clickhouse, pipeline.name()).list()) {
+      if (alter.state() == AlterRow.State.FAILED) {
+        troubles.add(
+            "The alter %s of %s has failed. See `millrace alter show`, and then retry or cancel it."
+                .formatted(alter.id(), alter.table()));
+      }
+    }
     Source source = null;
     try {
       source = asked.join().orElse(null);
@@ -75,7 +100,7 @@ record Facts(
       }
       troubles.add(refusal.getMessage());
     }
-    return new Facts(now, ledger, recent, parts, letters, source, troubles);
+    return new Facts(now, ledger, recent, parts, letters, source, late, troubles);
   }
 
   private static Source source(PostgresServer server, String pipeline) {
@@ -132,6 +157,7 @@ record Facts(
         parts,
         deadLetters,
         source,
+        lateStreams,
         troubles);
   }
 }

@@ -35,6 +35,7 @@ final class Gauges implements Consumer<Status> {
     group.gauge("statusAgeSeconds", () -> (System.nanoTime() - takenAt) / 1e9);
     group.gauge(
         "problems", () -> value(Optional.ofNullable(status).map(now -> now.problems().size())));
+
     group.gauge(
         "slotRetainedBytes",
         () -> value(Optional.ofNullable(status).map(Status::slot).map(SlotUse::retainedBytes)));

@@ -13,6 +13,8 @@ import io.millrace.connectors.clickhouse.server.PulseTable;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.status.Assessment;
 import io.millrace.job.status.Status;
+import io.millrace.job.streams.completeness.Period;
+import io.millrace.job.streams.completeness.PeriodTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -31,10 +33,12 @@ record Overview(
     long now,
     long step,
     List<PulseTable.Point> history,
+    List<Period> periods,
     List<Letter> deadLetters,
     List<AlterRow> alters) {
   private static final int POINTS = 180;
   private static final Duration SHORTEST_STEP = Duration.ofSeconds(10);
+  private static final int PERIODS = 48;
   private static final int LETTERS = 10;
   private static final int ALTERS = 20;
   private static final int PAYLOAD_BYTES = 400;
@@ -54,6 +58,7 @@ record Overview(
           pulses.now(),
           step.toMillis(),
           pulses.history(table, span, step),
+          new PeriodTable(clickhouse, pipeline.name()).newest(PERIODS),
           letters.exists()
               ? letters.newest(table, Map.of(), LETTERS).stream().map(Overview::letter).toList()
               : List.of(),
@@ -65,6 +70,7 @@ record Overview(
           status.with(Failure.of(e).explain(pipeline.clickhouse()).getMessage()),
           System.currentTimeMillis(),
           step.toMillis(),
+          List.of(),
           List.of(),
           List.of(),
           List.of());

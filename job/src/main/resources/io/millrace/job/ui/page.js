@@ -86,7 +86,7 @@ function show(overview, span) {
   byId('scope').hidden = table === null;
   byId('scope').replaceChildren('Charts and dead letters of ', element('b', {}, table), '. ', link('table', null, 'Show all tables'));
   byId('charts').replaceChildren(...CHARTS.filter(each => overview.status.slot || !each.needsSlot).map(each => chart(each, overview, span)));
-  showPeriods(overview.periods ?? []);
+  showPeriods(overview.periods);
   fill('letters', overview.deadLetters, [
     ['Time', 'short', letter => time(letter.time)],
     ['Table', 'name', letter => letter.table],

@@ -37,7 +37,14 @@ class AssessmentTest {
     LedgerRow row = new LedgerRow("p", "t", 1, LedgerRow.NO_BATCH, 0, 0, FLOOR, positions, 5000);
     return new Assessment(
             new Facts(
-                NOW, Map.of("t", row), pulses, Map.of("t", parts), Map.of(), source, List.of()),
+                NOW,
+                Map.of("t", row),
+                pulses,
+                Map.of("t", parts),
+                Map.of(),
+                source,
+                List.of(),
+                List.of()),
             Duration.ofMinutes(1))
         .status("p", List.of());
   }

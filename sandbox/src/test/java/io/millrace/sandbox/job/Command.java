@@ -1,9 +1,14 @@
 package io.millrace.sandbox.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.job.cli.Millrace;
 import io.millrace.sandbox.Main;
 import io.millrace.sandbox.launch.Jvm;
 import io.millrace.sandbox.servers.ChildProcess;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,13 +40,34 @@ public final class Command {
   /** Runs a command that ends by itself. The arguments follow the pipeline file. */
   public static Result run(String name, TestPipeline pipeline, Object... arguments)
       throws IOException, InterruptedException {
-    Path log = newLog(pipeline);
     ProcessBuilder command = of(name, pipeline.file());
     Stream.of(arguments).map(Object::toString).forEach(command.command()::add);
+    return run(command, newLog(pipeline));
+  }
+
+  /** Runs a command in this JVM, which is quicker. */
+  public static Result here(Object... words) {
+    PrintStream out = System.out;
+    PrintStream err = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    System.setErr(System.out);
+    try {
+      int status = Millrace.execute(Stream.of(words).map(Object::toString).toArray(String[]::new));
+      return new Result(status, printed.toString(UTF_8));
+    } finally {
+      System.setOut(out);
+      System.setErr(err);
+    }
+  }
+
+  /** Runs any program to its end. */
+  public static Result run(ProcessBuilder command, Path log)
+      throws IOException, InterruptedException {
     Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       if (!process.waitFor(TestPipeline.LIMIT.toSeconds(), TimeUnit.SECONDS)) {
-        throw new AssertionError("millrace " + name + " did not end: " + Files.readString(log));
+        throw new AssertionError("The command did not end: " + Files.readString(log));
       }
       return new Result(process.exitValue(), Files.readString(log));
     } finally {
@@ -53,7 +79,7 @@ public final class Command {
     return Files.createTempFile(pipeline.dir(), "command", ".log");
   }
 
-  private static ProcessBuilder of(Object... arguments) {
+  public static ProcessBuilder of(Object... arguments) {
     List<String> words = new ArrayList<>(Jvm.forJob());
     words.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-Duser.timezone=Asia/Shanghai"));
     words.add(Main.class.getName());

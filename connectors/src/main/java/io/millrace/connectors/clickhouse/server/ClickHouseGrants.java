@@ -28,6 +28,11 @@ public final class ClickHouseGrants {
                     + database,
                 "SELECT ON system.parts",
                 "SELECT ON system.processes"));
+    String replicated = server.cluster() == null ? "" : "Replicated";
+    needs.addAll(
+        List.of(
+            "TABLE ENGINE ON " + replicated + "MergeTree",
+            "TABLE ENGINE ON " + replicated + "ReplacingMergeTree"));
     if (server.cluster() != null) {
       needs.addAll(List.of("CLUSTER ON *.*", "SELECT ON system.clusters"));
     }

@@ -244,9 +244,12 @@ public final class ClickHouseSql {
         .formatted(table(table), name(column.name()), column.type());
   }
 
-  /** Gives the types as ClickHouse spells them, with nothing created. */
+  /**
+   * Gives the types as ClickHouse spells them, with nothing created. Without the subquery, it takes
+   * the right to read files.
+   */
   public String describeColumns(TableDefinition table) {
-    return "DESCRIBE null(" + text(structure(table)) + ") SETTINGS print_pretty_type_names = 0";
+    return describeExpressions(table, "*") + " SETTINGS print_pretty_type_names = 0";
   }
 
   /** Fails if an expression does not fit the columns. */

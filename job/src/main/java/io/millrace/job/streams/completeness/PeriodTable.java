@@ -99,12 +99,17 @@ public final class PeriodTable {
 
   /** The pipeline's periods, by stream and then oldest first. */
   public List<Period> read() throws SQLException {
+    return newest(MOST_PERIODS);
+  }
+
+  /** The same for so many periods up to now. */
+  public List<Period> newest(int periods) throws SQLException {
     if (clickhouse.query(sql.existingTable(VIEW), row -> true).isEmpty()) {
       return List.of();
     }
     return clickhouse.query(
-        "SELECT stream, `table`, toInt64(start), toInt64(`end`), state, rows, dead_letters, arrayStringConcat(waiting_for, ' ') FROM %s WHERE pipeline = %s ORDER BY stream, start"
-            .formatted(sql.table(VIEW), text(pipeline)),
+        "SELECT stream, `table`, toInt64(start), toInt64(`end`), state, rows, dead_letters, arrayStringConcat(waiting_for, ' ') FROM %s WHERE pipeline = %s AND now() - start < %s * (`end` - start) ORDER BY stream, start"
+            .formatted(sql.table(VIEW), text(pipeline), periods),
         row ->
             new Period(
                 row.getString(1),

@@ -1,0 +1,142 @@
+package io.millrace.sandbox.ops;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.connectors.row.Table;
+import io.millrace.job.check.Preflight;
+import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.pipeline.PipelineFile;
+import io.millrace.sandbox.SharedSandbox;
+import io.millrace.sandbox.job.Command;
+import io.millrace.sandbox.job.TestPipeline;
+import io.millrace.sandbox.servers.PostgresDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class InitTest {
+  private TestPipeline pipeline;
+  private Path file;
+
+  @BeforeEach
+  void open() throws IOException {
+    pipeline = new TestPipeline("init");
+    file = pipeline.dir().resolve(pipeline.name() + ".yaml");
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    pipeline.close();
+  }
+
+  private String init(String... options) throws Exception {
+    ProcessBuilder command =
+        Command.of(
+            "init",
+            file,
+            "--database",
+            pipeline.name(),
+            "--clickhouse-url",
+            pipeline.clickHouse().url());
+    command.command().addAll(List.of(options));
+    command.environment().putAll(pipeline.postgres().env());
+    Command.Result result = Command.run(command, pipeline.dir().resolve("log"));
+    assertThat(result.status()).as(result.output()).isZero();
+    return result.output();
+  }
+
+  @Test
+  void anAncestorArrayItsLinkAndItsOwnersAreProposedAndOddNamesSurvive() throws Exception {
+    PostgresDatabase source = pipeline.postgres();
+    source.execute(
+        """
+        create table namespaces (id bigint primary key, organization_id int, traversal_ids bigint[]);
+        insert into namespaces values (1, 7, '{1}'), (2, 7, '{1,2}');
+        create table projects (id bigint primary key, namespace_id bigint, project_namespace_id bigint);
+        create table events (id bigint primary key, project_id bigint, group_id bigint, author_id bigint);
+        create table keyless (line text);
+        create schema other; create table other.events (id int primary key);
+        create table "a: #b\n\033[2J${c}" (id int primary key)""");
+
+    assertThat(init())
+        .contains("Left out, public.keyless", "Found a hierarchy in public.namespaces")
+        .doesNotContain("\033");
+    assertThat(file).content().doesNotContain(source.password());
+    assertThat(PipelineFile.read(file, source.env()).hierarchies()).isEmpty();
+    assertThat(Command.here("init", file).output()).contains("exists", "--force");
+
+    Files.writeString(file, Files.readString(file).replace("\n#? ", "\n"));
+    Pipeline proposed = PipelineFile.read(file, source.env());
+
+    assertThat(file)
+        .content()
+        .contains(
+            "ancestors: traversal_ids",
+            "prefix: organization_id",
+            "node: project_namespace_id",
+            "{column: project_id, link: projects}\n        - {column: group_id}");
+    assertThat(Preflight.check(proposed).tables())
+        .extracting(Table::name)
+        .containsExactlyInAnyOrder(
+            "namespaces",
+            "namespaces_paths",
+            "projects",
+            "events",
+            "other_events",
+            "a: #b\n\033[2J${c}");
+  }
+
+  @Test
+  void aSampledTopicAndAPinotTableRunAsTheyAreWritten() throws Exception {
+    String topic = pipeline.name();
+    String brokers = SharedSandbox.kafka().bootstrapServers();
+    Topics.send(
+        topic,
+        "{'id': 'a', 'created_at': 1700000000000, 'user': {'name': 'Al'}, 'tags': [1, 2], 'day': '2024-12-30 01:02:03.5'}",
+        "{'id': 'a', 'created_at': 1700000001000, 'price': 1.5, 'day': '2024-12-31 00:00:00.0'}",
+        "not JSON");
+    Path schema =
+        Files.writeString(
+            pipeline.dir().resolve("schema.json"),
+            """
+        {"primaryKeyColumns": ["id"], "dimensionFieldSpecs": [{"name": "id", "dataType": "STRING"}],
+         "dateTimeFieldSpecs": [{"name": "at", "dataType": "TIMESTAMP", "format": "1:MILLISECONDS:EPOCH"}]}""");
+    Path table =
+        Files.writeString(
+            pipeline.dir().resolve("table.json"),
+            """
+        {"tableName": "firsts", "dedupConfig": {"dedupEnabled": true},
+         "ingestionConfig": {"transformConfigs": [{"columnName": "at", "transformFunction": "FromDateTime(day, 'YYYY-MM-dd HH:mm:ss.SSS')"}]}}""");
+
+    init(
+        "--topic",
+        topic,
+        "--bootstrap-servers",
+        brokers,
+        "--pinot-schema",
+        schema.toString(),
+        "--pinot-table",
+        table.toString());
+    String converted = Files.readString(file).replaceFirst("(?s).*\ntables:\n", "");
+    assertThat(init("--topic", topic, "--bootstrap-servers", brokers, "--force"))
+        .contains("1 of the 3 records");
+    Files.writeString(
+        pipeline.file(), "checkpoint-interval: 100ms\n" + Files.readString(file) + converted);
+    pipeline.start(1);
+    pipeline.awaitCaughtUp();
+
+    assertThat(
+            pipeline
+                .clickHouse()
+                .rows("select created_at, user_name, tags, price from " + topic + " order by 1"))
+        .containsExactly(
+            List.of("2023-11-14 22:13:20.000000", "Al", "[1,2]", "NULL"),
+            List.of("2023-11-14 22:13:21.000000", "NULL", "[]", "1.5"));
+    assertThat(pipeline.clickHouse().rows("select id, at from firsts"))
+        .containsExactly(List.of("a", "2024-12-30 01:02:03.500"));
+  }
+}
