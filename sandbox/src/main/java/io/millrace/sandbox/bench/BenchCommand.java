@@ -7,8 +7,7 @@ import io.millrace.sandbox.bench.method.Contender;
 import io.millrace.sandbox.bench.method.Result;
 import io.millrace.sandbox.bench.method.Workload;
 import io.millrace.sandbox.bench.postgres.PostgresWorkloads;
-import io.millrace.sandbox.bench.streams.Lanes;
-import io.millrace.sandbox.bench.streams.ManyStreams;
+import io.millrace.sandbox.bench.streams.StreamWorkloads;
 import io.millrace.sandbox.servers.TemporarySandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,9 +77,8 @@ public final class BenchCommand implements Callable<Integer> {
   }
 
   private static List<Workload> workloads() {
-    return Stream.of(
-            PostgresWorkloads.all(), KafkaWorkloads.all(), List.of(new Lanes(), new ManyStreams()))
-        .<Workload>flatMap(List::stream)
+    return Stream.of(PostgresWorkloads.all(), KafkaWorkloads.all(), StreamWorkloads.all())
+        .flatMap(List::stream)
         .toList();
   }
 
