@@ -27,6 +27,8 @@ import java.util.function.Consumer;
 public record Alters(
     Pipeline pipeline, ClickHouse clickhouse, String user, int workers, Consumer<String> progress) {
 
+  public static final int DEFAULT_WORKERS = 2;
+
   /** Judges a statement, and records it. It is yet to be {@linkplain Alter#stage staged}. */
   public Alter submit(String statement) throws SQLException {
     Parser parser = new Parser(clickhouse);
@@ -144,12 +146,7 @@ public record Alters(
   public List<String> warnings(String table) throws SQLException {
     List<String> warnings = new ArrayList<>();
     warnings.add(
-        pipeline
-                .selection()
-                .feed(table)
-                .filter(
-                    feed -> pipeline.kafkaFeeds().stream().noneMatch(it -> it.name().equals(table)))
-                .isPresent()
+        pipeline.selection().feed(table).isPresent()
             ? "PostgreSQL stays the truth: a later change of a row, a load or a repair undoes the alter. Make the same change there."
             : "Kafka keeps its own copies, which a rewind would read again.");
     for (String view : new Catalog(clickhouse).views(table)) {

@@ -18,6 +18,9 @@ import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.TableDefinition;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.streams.catalog.EventStream;
+import io.millrace.job.streams.catalog.Outlook;
+import io.millrace.job.streams.catalog.StreamSettings;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +37,14 @@ record Target(TableDefinition table) {
           return new Target(feed.table().definition());
         }
       }
+      StreamSettings streams = pipeline.streams();
+      if (streams != null) {
+        for (EventStream stream : Outlook.brief(streams).streams()) {
+          if (stream.tableName().equals(name)) {
+            return new Target(stream.feed().table().definition());
+          }
+        }
+      }
       PostgresServer server = pipeline.postgres();
       Optional<Feed> feed =
           pipeline.selection().feed(name).filter(it -> it.layout().mode() == Mode.MIRROR);
@@ -44,7 +55,7 @@ record Target(TableDefinition table) {
       throw pipeline.locate(e);
     }
     throw new Refusal(
-        "The pipeline \"%s\" has no table \"%s\" under `tables`, and only those can be altered. Correct the name."
+        "The pipeline \"%s\" has no table \"%s\" under `tables` or `streams`, and only those can be altered. Correct the name."
             .formatted(pipeline.name(), name));
   }
 

@@ -42,8 +42,8 @@ final class AlterCommand {
     @Option(
         names = "--workers",
         paramLabel = "N",
-        description = "How many partitions staging rewrites at once (default: 2).")
-    int workers = 2;
+        description = "How many partitions staging rewrites at once (default: ${DEFAULT-VALUE}).")
+    int workers = Alters.DEFAULT_WORKERS;
 
     <T> void report(Work<T> work, Consumer<T> printer) throws InterruptedException {
       if (workers < 1 || workers > MOST_WORKERS) {

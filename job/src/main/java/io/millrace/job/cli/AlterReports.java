@@ -1,5 +1,6 @@
 package io.millrace.job.cli;
 
+import com.google.errorprone.annotations.FormatMethod;
 import io.millrace.connectors.clickhouse.server.AlterRow;
 import io.millrace.job.alter.Details;
 import io.millrace.job.alter.Preview;
@@ -14,8 +15,11 @@ final class AlterReports {
   /** The time for which the table took no rows is null if the alter was live before. */
   record Committed(AlterRow alter, @Nullable Long heldMillis, List<String> warnings) {}
 
+  private static final String TASK = "  %-12s %12s %15s %10s  %s";
+
   private AlterReports() {}
 
+  @FormatMethod
   private static void print(String format, Object... values) {
     System.out.println(Printable.line(format.formatted(values)));
   }
@@ -55,13 +59,13 @@ final class AlterReports {
         row.progress().tasksDone(),
         row.progress().tasks(),
         Amounts.bytes(row.progress().bytes()));
-    String line = "  %-12s %12s %15s %10s  %s";
+
     if (!details.tasks().isEmpty()) {
-      print(line, "partition", "rows", "older versions", "size", "task");
+      print(TASK, "partition", "rows", "older versions", "size", "task");
     }
     for (Details.Task task : details.tasks()) {
       print(
-          line,
+          TASK,
           task.partition(),
           Amounts.count(task.rows()),
           Amounts.count(task.older()),

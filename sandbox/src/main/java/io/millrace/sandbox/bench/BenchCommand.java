@@ -1,6 +1,7 @@
 package io.millrace.sandbox.bench;
 
 import io.millrace.connectors.row.Refusal;
+import io.millrace.sandbox.bench.alter.Erasure;
 import io.millrace.sandbox.bench.kafka.KafkaWorkloads;
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
@@ -77,7 +78,11 @@ public final class BenchCommand implements Callable<Integer> {
   }
 
   private static List<Workload> workloads() {
-    return Stream.of(PostgresWorkloads.all(), KafkaWorkloads.all(), StreamWorkloads.all())
+    return Stream.of(
+            PostgresWorkloads.all(),
+            KafkaWorkloads.all(),
+            StreamWorkloads.all(),
+            List.<Workload>of(new Erasure()))
         .flatMap(List::stream)
         .toList();
   }

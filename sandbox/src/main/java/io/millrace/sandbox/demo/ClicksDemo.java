@@ -19,9 +19,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Sends clicks whose keys are three hex digits, and shows that each key is stored once. */
 final class ClicksDemo {
@@ -66,22 +64,9 @@ final class ClicksDemo {
   }
 
   private void send() {
-    // With several requests in flight, a new partition can take the second and then refuse the
-    // first.
-    Map<String, Object> settings =
-        Map.of(
-            "max.in.flight.requests.per.connection",
-            1,
-            "bootstrap.servers",
-            sandbox.kafka().bootstrapServers(),
-            "batch.size",
-            1 << 18,
-            "linger.ms",
-            100);
     var random = new Random(1);
     List<Future<?>> sent = new ArrayList<>();
-    try (var producer =
-        new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+    try (var producer = sandbox.kafka().producer()) {
       sent.add(producer.send(new ProducerRecord<>(TOPIC, "f00", BAD_CLICK)));
       for (int count = 0; count < CLICKS; count++) {
         String uuid = Integer.toHexString(KEYS + random.nextInt(KEYS)).substring(1);

@@ -60,7 +60,8 @@ final class GitLabDemo {
         job.awaitCaughtUp(PATIENCE);
       }
       transferBusiestGroup(gitLab, job);
-      return compare(gitLab.database());
+      return compare(gitLab.database())
+          && new AlterDemo(job.pipeline(), gitLab.database(), target, out).play();
     }
   }
 

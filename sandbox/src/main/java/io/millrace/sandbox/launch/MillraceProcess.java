@@ -2,6 +2,7 @@ package io.millrace.sandbox.launch;
 
 import com.google.common.util.concurrent.Futures;
 import io.millrace.job.cli.Waiter;
+import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.pipeline.PipelineFile;
 import io.millrace.sandbox.servers.ChildProcess;
 import io.millrace.sandbox.servers.ChildProcess.Signal;
@@ -39,6 +40,10 @@ public final class MillraceProcess implements AutoCloseable {
             Integer.toString(parallelism));
   }
 
+  public Pipeline pipeline() {
+    return PipelineFile.read(pipeline, env);
+  }
+
   public ChildProcess process() {
     return job;
   }
@@ -48,7 +53,7 @@ public final class MillraceProcess implements AutoCloseable {
     var waiting =
         new FutureTask<Boolean>(
             () -> {
-              Waiter.await(PipelineFile.read(pipeline, env), limit);
+              Waiter.await(pipeline(), limit);
               return true;
             });
     var thread = new Thread(waiting, "wait");

@@ -6,7 +6,9 @@ import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
 import io.millrace.connectors.clickhouse.server.Fence;
 import io.millrace.connectors.clickhouse.server.Ledger;
+import io.millrace.connectors.clickhouse.server.LedgerRow;
 import io.millrace.connectors.clickhouse.server.StoredTable;
+import io.millrace.connectors.clickhouse.server.WorkTables;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Refusal;
@@ -53,11 +55,24 @@ final class Steps {
         applyOnce(attempt);
         return;
       } catch (SQLException e) {
-        if (!Fence.stopped(e)) {
+        if (!Fence.stopped(e) && !removeForeignMark(e, commit.before())) {
           throw e;
         }
       }
     }
+  }
+
+  /**
+   * An alter's mark keeps out the versions that the ledger had then. If it stops a batch that the
+   * ledger still lacks, the table was emptied and has passed to a pipeline that counts anew.
+   */
+  private boolean removeForeignMark(SQLException failure, LedgerRow before) throws SQLException {
+    if (!WorkTables.markStopped(failure)) {
+      return false;
+    }
+    LedgerRow now = Ledger.read(clickhouse).of(before.pipeline()).get(before.table());
+    return (now == null || now.batch().equals(before.batch()))
+        && new WorkTables(clickhouse).unmark(before.table());
   }
 
   private void applyOnce(Commit commit) throws SQLException, InterruptedException {

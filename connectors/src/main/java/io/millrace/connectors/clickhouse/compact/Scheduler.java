@@ -57,6 +57,8 @@ public final class Scheduler implements AutoCloseable {
       if (!thread.isShutdown()) {
         LOG.warn("Could not compact: {}. Trying again on schedule.", Failure.of(e).reason());
       }
+    } catch (RuntimeException e) {
+      LOG.warn("Could not compact. Trying again on schedule.", e);
     }
   }
 

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Fence {
   private static final Logger LOG = LoggerFactory.getLogger(Fence.class);
-  private static final int VIOLATED_CONSTRAINT = 469;
+
   private static final Duration POLL = Duration.ofMillis(50);
 
   /** A fence whose owner has run no statement for this long is lifted. */
@@ -46,8 +46,7 @@ public final class Fence {
 
   /** Whether a fence is why an insert failed. It has then stored nothing. */
   public static boolean stopped(SQLException insert) {
-    Failure failure = Failure.of(insert);
-    return failure.code() == VIOLATED_CONSTRAINT && failure.reason().contains(StoredTable.FENCE);
+    return StoredTable.violates(insert, StoredTable.FENCE);
   }
 
   /** Inserts that began earlier go on: see {@link #hasInserts}. */

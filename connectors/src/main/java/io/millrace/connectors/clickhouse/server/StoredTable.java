@@ -17,6 +17,13 @@ public record StoredTable(String uuid, String engine, String definition) {
   static final String FENCE = "_millrace_fence_";
   static final String ALTERED = "_millrace_altered_";
 
+  private static final int VIOLATED_CONSTRAINT = 469;
+
+  static boolean violates(SQLException insert, String constraint) {
+    Failure failure = Failure.of(insert);
+    return failure.code() == VIOLATED_CONSTRAINT && failure.reason().contains(constraint);
+  }
+
   public static Optional<StoredTable> read(ClickHouse clickhouse, String table)
       throws SQLException {
     return clickhouse

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -121,6 +122,19 @@ public final class WorkTables {
         table,
         "ADD CONSTRAINT %s CHECK identity(_deleted = 1 OR _version > %s)"
             .formatted(name(StoredTable.ALTERED + alter), settled));
+  }
+
+  public static boolean markStopped(SQLException insert) {
+    return StoredTable.violates(insert, StoredTable.ALTERED);
+  }
+
+  /** Returns whether the table had a mark. */
+  public boolean unmark(String table) throws SQLException {
+    Optional<String> alter = StoredTable.read(clickhouse, table).flatMap(StoredTable::lastAlter);
+    if (alter.isPresent()) {
+      alter(table, "DROP CONSTRAINT IF EXISTS " + name(StoredTable.ALTERED + alter.get()));
+    }
+    return alter.isPresent();
   }
 
   public void exchange(String table, String other) throws SQLException {

@@ -30,7 +30,7 @@ public record Result(
     return new Result(workload, tool, rows, seconds, median(seconds), null, null, Map.of(), notes);
   }
 
-  static double median(List<Double> values) {
+  public static double median(List<Double> values) {
     List<Double> sorted = values.stream().sorted().toList();
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
