@@ -42,6 +42,16 @@ public record Layout(
     return rule == null ? Rule.PLAIN : rule;
   }
 
+  /** What else the job's state of a Kafka table depends on, each after a comma. */
+  public String stateFacts() {
+    Rule own = ruleOrPlain();
+    return (own.hash() == Rule.Hash.NONE ? "" : ", hash")
+        + (own.compare() == null ? "" : ", compare " + own.compare())
+        + (own.timeColumn() == null ? "" : ", time-column " + own.timeColumn())
+        + (own.partial() ? ", merge" : "")
+        + (path == null || mode == Mode.MIRROR ? "" : ", path " + path.describe());
+  }
+
   public static Layout of(Mode mode) {
     return new Layout(mode, List.of(), null, null);
   }

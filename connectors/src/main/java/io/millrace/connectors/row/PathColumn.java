@@ -15,4 +15,9 @@ public record PathColumn(String name, List<Owner> owners) implements Serializabl
    * @param ids the name of the hierarchy table, of nodes or of links, whose ids the column holds
    */
   public record Owner(String column, String ids) implements Serializable {}
+
+  /** All that decides a row's path. State holds this text. */
+  public String describe() {
+    return name + " by " + owners.stream().map(it -> it.column() + " in " + it.ids()).toList();
+  }
 }

@@ -1,6 +1,5 @@
 package io.millrace.job.check;
 
-import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.streams.catalog.EventStream;
@@ -30,12 +29,11 @@ final class StreamCheck {
     for (EventStream stream : outlook.streams()) {
       if (!stream.missingTopics().isEmpty()) {
         findings.note(
-            "stream \"%s\" will wait for the topics %s, which do not exist."
+            "stream \"%s\" will wait for the topics %s, which do not exist or may not be read."
                 .formatted(stream.name(), stream.missingTopics()));
       }
     }
-    new KafkaRights(settings.kafka())
-        .check(outlook.streams().stream().flatMap(it -> it.topics().stream()).toList());
+
     return outlook.streams().stream().map(stream -> stream.feed().table()).toList();
   }
 }

@@ -55,13 +55,7 @@ public final class Roster implements Serializable {
     facts.put("merge", rule.partial() ? "given" : "absent");
     facts.put("placement", describe(table, table.definition().placement()));
     PathColumn path = table.path();
-    facts.put(
-        "path",
-        path == null
-            ? "absent"
-            : path.name()
-                + " by "
-                + path.owners().stream().map(it -> it.column() + " in " + it.ids()).toList());
+    facts.put("path", path == null ? "absent" : path.describe());
     if (rule.partial()) {
       for (Column column : table.rowColumns()) {
         facts.put("column " + column.name(), table.type(table.indexOf(column.name())).name());

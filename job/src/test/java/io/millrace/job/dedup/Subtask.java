@@ -3,12 +3,10 @@ package io.millrace.job.dedup;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Rows;
 import io.millrace.job.state.Entries;
+import io.millrace.job.state.MapStore;
 import io.millrace.job.state.Pages;
 import io.millrace.job.state.Patrol;
-import io.millrace.job.state.StateKey;
-import io.millrace.job.state.Store;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -25,32 +23,6 @@ final class Subtask {
   private long epoch;
   private Rules rules;
   Patrol patrol;
-
-  static final class MapStore implements Store {
-    private final Map<StateKey, byte[]> values = new HashMap<>();
-    int reads;
-
-    @Override
-    public byte[] get(StateKey key) {
-      reads++;
-      return values.get(key);
-    }
-
-    @Override
-    public void put(StateKey key, byte[] value) {
-      values.put(key, value);
-    }
-
-    @Override
-    public void remove(StateKey key) {
-      values.remove(key);
-    }
-
-    @Override
-    public List<StateKey> keys() {
-      return List.copyOf(values.keySet());
-    }
-  }
 
   Subtask() {
     open();

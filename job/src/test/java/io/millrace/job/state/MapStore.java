@@ -9,8 +9,11 @@ import org.jspecify.annotations.Nullable;
 public final class MapStore implements Store {
   private final Map<StateKey, byte[]> values = new HashMap<>();
 
+  public int reads;
+
   @Override
   public byte @Nullable [] get(StateKey key) {
+    reads++;
     return values.get(key);
   }
 

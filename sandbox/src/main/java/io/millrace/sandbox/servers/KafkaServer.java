@@ -15,8 +15,16 @@ import org.apache.kafka.common.serialization.StringSerializer;
 public final class KafkaServer extends Server {
   private final int controllerPort = Loopback.freePort();
 
+  private final String overrides;
+
   public KafkaServer(Path dir) {
+    this(dir, "");
+  }
+
+  /** The overrides follow {@code kafka.properties}, and take the same format arguments. */
+  public KafkaServer(Path dir, String overrides) {
     super(dir, Signal.TERM);
+    this.overrides = overrides;
   }
 
   public String bootstrapServers() {
@@ -51,7 +59,7 @@ public final class KafkaServer extends Server {
     Files.deleteIfExists(dir.resolve(KafkaBroker.READY));
     Files.writeString(
         dir.resolve(KafkaBroker.SETTINGS),
-        Resources.text(getClass(), "kafka.properties")
+        (Resources.text(getClass(), "kafka.properties") + overrides)
             .formatted(Loopback.HOST, port, controllerPort));
     ProcessBuilder command =
         ChildProcess.java(

@@ -2,6 +2,8 @@ package io.millrace.sandbox.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.clickhouse.server.ClickHouse;
+import io.millrace.job.check.Preflight;
 import io.millrace.sandbox.servers.Database;
 import java.util.Collections;
 import java.util.List;
@@ -81,6 +83,32 @@ class KafkaRecoveryTest extends KafkaJobs {
     define("tables: {" + added + ", " + NUMBERS + "}");
     pipeline.start(1);
     assertThat(pipeline.awaitFailure()).hasStackTraceContaining("stored twice");
+  }
+
+  @Test
+  void checkRefusesARuleThatTheStateWouldNotFit() throws Exception {
+    String table =
+        "tables: {t: {kafka: TOPIC, key: id, columns: {id: Int64, a: DateTime, b: DateTime}, %s}}";
+    for (List<String> change :
+        List.of(
+            List.of("mode: dedup", "mode: dedup, hash: murmur3-128"),
+            List.of("mode: dedup, ttl: 1d, time-column: a", "mode: dedup, ttl: 1d, time-column: b"),
+            List.of("mode: upsert, compare: a", "mode: upsert, compare: b"),
+            List.of("mode: upsert", "mode: upsert, merge: {a: max}"))) {
+      define(table.formatted(change.get(0)));
+      try (ClickHouse clickhouse = pipeline.read().clickhouse().connect()) {
+        clickhouse.execute(clickhouse.sql().createDatabase());
+        clickhouse.execute("drop table if exists " + clickhouse.sql().table("t"));
+        clickhouse.execute(
+            clickhouse.sql().createTable(pipeline.read().kafkaFeeds().get(0).table().definition()));
+      }
+      assertThat(Preflight.survey(pipeline.read()).problems()).isEmpty();
+      define(table.formatted(change.get(1)));
+      assertThat(Preflight.survey(pipeline.read()).problems())
+          .singleElement()
+          .asString()
+          .contains("rule cannot change");
+    }
   }
 
   /** Each statement stands for what else became of an insert whose ledger row was never written. */

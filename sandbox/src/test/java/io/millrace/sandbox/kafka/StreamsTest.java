@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class StreamsTest extends StreamJobs {
@@ -24,7 +27,7 @@ class StreamsTest extends StreamJobs {
 
   @Test
   void streamsComeChangeAndGoWithoutARestartAndABrokenConfigChangesNothing() throws Exception {
-    defineStreams("exclude: [{private: true}]");
+    defineStreams("exclude: [{private: true}], high-volume: {large: true}");
     create(2, "eqiad.P.edit", "P_legacy", "codfw.P.job.mail");
     configure("P.edit", "'topics': ['eqiad.P.edit']");
     configure("P_legacy", "");
@@ -47,7 +50,7 @@ class StreamsTest extends StreamJobs {
     assertThat(select("n, datacenter from P_legacy")).containsExactly("4 ");
     assertThat(select("n, datacenter from P_job_mail")).containsExactly("5 codfw");
 
-    configure("P.edit", "'topics': ['eqiad.P.edit', 'codfw.P.edit']");
+    configure("P.edit", "'topics': ['eqiad.P.edit', 'codfw.P.edit'], 'large': true");
     unconfigure("P_legacy");
     pipeline.await(
         "the stream's leaving",
@@ -69,6 +72,12 @@ class StreamsTest extends StreamJobs {
     assertThat(select("n from P_edit where datacenter = 'codfw'")).containsExactly("8");
     assertThat(select("n from P_job_purge")).containsExactly("9");
     assertThat(select("n from P_legacy")).containsExactly("4");
+
+    pipeline.await(
+        "the lane's offsets",
+        () -> topicsOfGroup("P._millrace_high_volume").contains(named("codfw.P.edit")));
+    assertThat(topicsOfGroup("P._millrace_high_volume")).allMatch(it -> it.endsWith(".edit"));
+    assertThat(select("count() from P_edit")).containsExactly("4");
 
     configure("P_legacy", "");
     configure("P-edit", "'topics': ['P']");
@@ -150,6 +159,71 @@ class StreamsTest extends StreamJobs {
     pipeline.startFrom(null, 1);
     pipeline.awaitCaughtUp();
     assertEachEventHasItsValue(values);
+  }
+
+  @Test
+  void namesStayNamesAndAStreamInTroubleStopsNoOther() throws Exception {
+    defineStreams("");
+    create(1, "P_typed", "P_gap", "P_dropped");
+    configure("P", "");
+    configure("P_typed", "'schema_title': 'odd'");
+    configure("P_dropped", "");
+    configure("P_gap", "");
+    write(
+        "schemas/odd/latest.yaml",
+        """
+        properties:
+          a: {type: array, items: {properties: {size0: {type: integer}, '1': {type: integer}}}}
+          b: {type: object, additionalProperties: {properties: {keys: {type: integer}, $x-y: {type: integer}, 'NULL': {type: integer}}}}
+        """);
+    pipeline.start(1);
+    pipeline.awaitCaughtUp();
+    pipeline.stop();
+    unconfigure("P_dropped");
+    sendTo("P_gap", 0, "{'n': 1}", "{'n': 2}");
+    admin
+        .deleteRecords(
+            Map.of(new TopicPartition(named("P_gap"), 0), RecordsToDelete.beforeOffset(1)))
+        .all()
+        .get();
+    send(
+        0,
+        "{'_row_exists': 1, '_block_number': 2, '': 3, 'a`; --': 4, 'a.b': 5, 'a': {'b': 6}, '_time': 7, '1': 8}");
+    sendTo("P_typed", 0, "{'a': [{'size0': 1}], 'b': {'k': {'$x-y': 2}}}");
+    pipeline.start(1);
+    pipeline.await(
+        "the others' rows",
+        () ->
+            select("count() from P_typed").equals(List.of("1"))
+                && select("count() from P").equals(List.of("1")));
+    assertThat(
+            select("* except (_time, datacenter, meta_id, _extra, _version, _deleted) from P")
+                .get(0)
+                .split(" "))
+        .containsExactlyInAnyOrder("1", "2", "3", "4", "5", "6", "7", "8");
+    assertThat(select("1 from P_typed where a[1] like '%size0%' and b['k'].`$x-y` = 2")).hasSize(1);
+    assertThat(select("count() from P_gap")).containsExactly("0");
+    pipeline.stop();
+
+    pipeline.clickHouse().execute(named("drop table P_dropped"));
+    configure("P_dropped", "");
+    millrace("resync P " + named("P_gap") + " --accept-gap");
+    pipeline.start(1);
+    pipeline.awaitCaughtUp();
+    assertThat(select("n from P_gap")).containsExactly("2");
+    assertThat(millrace("check P", 1))
+        .contains(named("its table P_dropped was dropped in ClickHouse"));
+  }
+
+  private List<String> topicsOfGroup(String group) throws Exception {
+    return admin
+        .listConsumerGroupOffsets(named(group))
+        .partitionsToOffsetAndMetadata()
+        .get()
+        .keySet()
+        .stream()
+        .map(TopicPartition::topic)
+        .toList();
   }
 
   private void assertEachEventHasItsValue(List<String> values) {

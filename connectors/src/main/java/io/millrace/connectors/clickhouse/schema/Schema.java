@@ -185,7 +185,7 @@ public final class Schema {
     if (existing.isOurs() && !existing.comment().startsWith(ClickHouseSql.identity(table))) {
       throw refuse(
           "",
-          "its key or its mode cannot change. ClickHouse has a \"%s\", and the pipeline asks for a \"%s\""
+          "its key, mode and rule cannot change. ClickHouse has a \"%s\", and the pipeline asks for a \"%s\""
               .formatted(
                   existing.comment().replaceFirst(" Sorted by .*", ""),
                   ClickHouseSql.identity(table)));

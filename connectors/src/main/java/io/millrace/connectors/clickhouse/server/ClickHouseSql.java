@@ -140,7 +140,7 @@ public final class ClickHouseSql {
   /** What ClickHouse's own description cannot tell: which row wins. */
   public static String identity(TableDefinition table) {
     String mode = table.layout().mode().name().toLowerCase(Locale.ROOT);
-    return MADE_BY + mode + " table with key " + table.key() + ".";
+    return MADE_BY + mode + " table with key " + table.key() + table.layout().stateFacts() + ".";
   }
 
   /** With the keys as the user spelt them, which ClickHouse may respell. */

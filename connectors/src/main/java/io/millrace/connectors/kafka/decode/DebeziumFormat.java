@@ -18,7 +18,7 @@ final class DebeziumFormat implements RecordFormat {
 
   private final Tape tape;
   private final JsonScanner scanner;
-  private final JsonFormat json;
+  private final PlainFormat json;
   private final ConnectEnvelope valueEnvelope;
   private final ConnectEnvelope keyEnvelope;
   private final Field event = new Field();
@@ -29,7 +29,7 @@ final class DebeziumFormat implements RecordFormat {
   DebeziumFormat(Tape tape) {
     this.tape = tape;
     this.scanner = new JsonScanner(tape, Tape.IN_VALUE);
-    this.json = new JsonFormat(tape);
+    this.json = PlainFormat.json(tape);
     this.valueEnvelope = new ConnectEnvelope(tape);
     this.keyEnvelope = new ConnectEnvelope(tape);
   }

@@ -40,11 +40,6 @@ public final class EventDecoder implements Decoder {
     return decoder.decode(record, rows);
   }
 
-  /** The time of the last record, also if it was a dead letter. */
-  public long millis() {
-    return format.millis();
-  }
-
   /** The fields that could have become inferred columns, since this was last asked. */
   public List<EventField> takeUnknownFields() {
     return format.shape().takeUnknown();

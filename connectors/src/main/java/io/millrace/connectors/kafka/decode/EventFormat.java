@@ -59,11 +59,6 @@ final class EventFormat implements RecordFormat {
     millis = Math.max(0, Math.min(recordMillis, TIME.latest().toEpochMilli()));
   }
 
-  /** The time of the record, as far as it could be read. */
-  long millis() {
-    return millis;
-  }
-
   EventShape shape() {
     return shape;
   }

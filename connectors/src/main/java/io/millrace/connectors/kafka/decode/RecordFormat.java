@@ -4,8 +4,6 @@ import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.kafka.server.SchemaRegistry;
 import io.millrace.connectors.kafka.tape.Tape;
-import io.millrace.connectors.row.type.BadValue;
-import java.util.function.IntSupplier;
 
 /** Finds a record's fields on the tape, for one {@link Format}. */
 interface RecordFormat {
@@ -32,18 +30,9 @@ interface RecordFormat {
 
   static RecordFormat of(KafkaFeed feed, KafkaServer server, Tape tape) {
     return switch (feed.format()) {
-      case JSON -> new JsonFormat(tape);
+      case JSON -> PlainFormat.json(tape);
       case DEBEZIUM_JSON -> new DebeziumFormat(tape);
-      case AVRO -> new AvroFormat(tape, SchemaRegistry.of(server, feed.name()));
+      case AVRO -> PlainFormat.avro(tape, SchemaRegistry.of(server, feed.name()));
     };
-  }
-
-  /** Parses a key that may well be plain text or bytes. */
-  static int unlessMalformed(IntSupplier scan) {
-    try {
-      return scan.getAsInt();
-    } catch (BadValue e) {
-      return Tape.ABSENT;
-    }
   }
 }

@@ -44,7 +44,7 @@ public record EventTable(
   public static final EventColumn ID =
       new EventColumn("meta_id", List.of("meta", "id"), Inferred.TEXT, true);
 
-  /** Millrace's own columns, and the names that stand for parts of a record. */
+  /** Millrace's and ClickHouse's own columns, and the names that stand for parts of a record. */
   private static final Set<String> RESERVED =
       Set.of(
           TIME,
@@ -58,7 +58,13 @@ public record EventTable(
           "_partition",
           "_offset",
           "_timestamp",
-          "_headers");
+          "_headers",
+          "_row_exists",
+          "_block_number",
+          "_block_offset",
+          "_part",
+          "_partition_id",
+          "_table");
 
   private static final int LONGEST_NAME = 100;
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.millrace.connectors.row.Refusal;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -55,33 +54,35 @@ public final class KafkaRights {
   /** Refuses topics that may be described, but not read. */
   public void check(Collection<String> topics) {
     try (Admin admin = KafkaClients.admin(server, KafkaEnds.PATIENCE)) {
-      List<String> existing =
-          Partitions.of(admin, topics).stream().map(TopicPartition::topic).distinct().toList();
       List<String> closed =
-          admin
-              .describeTopics(
-                  existing, new DescribeTopicsOptions().includeAuthorizedOperations(true))
-              .allTopicNames()
-              .toCompletionStage()
-              .toCompletableFuture()
-              .join()
-              .values()
-              .stream()
-              .filter(
-                  topic ->
-                      topic.authorizedOperations() != null
-                          && !topic.authorizedOperations().contains(AclOperation.READ))
-              .map(TopicDescription::name)
-              .sorted()
-              .toList();
+          closed(
+              admin,
+              Partitions.of(admin, topics).stream().map(TopicPartition::topic).distinct().toList());
       if (!closed.isEmpty()) {
-        throw new Refusal(
-            "Kafka does not let this user read %s. With its name for NAME, run: %s"
-                .formatted(String.join(", ", closed), reading(closed)));
+        throw new Refusal(explain(closed));
       }
-    } catch (KafkaException | CompletionException e) {
-      throw KafkaEnds.explain(
-          server, e instanceof KafkaException kafka ? kafka : new KafkaException(e.getCause()));
+    } catch (KafkaException e) {
+      throw KafkaEnds.explain(server, e);
     }
+  }
+
+  /** Those of some existing topics that may not be read. */
+  public static List<String> closed(Admin admin, Collection<String> existing) {
+    var options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
+    return Partitions.await(admin.describeTopics(existing, options).allTopicNames())
+        .values()
+        .stream()
+        .filter(
+            topic ->
+                topic.authorizedOperations() != null
+                    && !topic.authorizedOperations().contains(AclOperation.READ))
+        .map(TopicDescription::name)
+        .sorted()
+        .toList();
+  }
+
+  public String explain(List<String> closed) {
+    return "Kafka does not let this user read %s. With its name for NAME, run: %s"
+        .formatted(String.join(", ", closed), reading(closed));
   }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
+import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.kafka.server.KafkaEnds;
+import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.kafka.server.Partitions;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.streams.config.ConfiguredStream;
@@ -19,10 +21,12 @@ import io.millrace.job.streams.schema.SchemaStore;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
@@ -105,14 +109,25 @@ public final class StreamSurveyor {
 
   private List<ConfiguredStream> list(
       StreamConfig config, Admin admin, Map<String, Integer> counts) {
+    Set<String> listed = Partitions.topics(admin);
     List<ConfiguredStream> streams =
         Claims.settle(
-            config.streams(Partitions.topics(admin)).stream().filter(settings::takes).toList(),
+            config.streams(listed).stream().filter(settings::takes).toList(),
             known,
             settings.otherTables(),
             problems);
-    Partitions.of(
-            admin, streams.stream().flatMap(it -> it.datacenters().keySet().stream()).toList())
+    // A topic that may not be read counts as missing, since it would fail the consumer of all.
+    Set<String> topics =
+        streams.stream()
+            .flatMap(it -> it.datacenters().keySet().stream())
+            .filter(listed::contains)
+            .collect(Collectors.toCollection(HashSet::new));
+    List<String> closed = KafkaRights.closed(admin, topics);
+    if (!closed.isEmpty()) {
+      problems.add(new KafkaRights(settings.kafka()).explain(closed));
+      closed.forEach(topics::remove);
+    }
+    Partitions.of(admin, topics)
         .forEach(partition -> counts.merge(partition.topic(), 1, Integer::sum));
     return streams;
   }
@@ -151,22 +166,32 @@ public final class StreamSurveyor {
 
   /** A table that the committer would refuse would stop all others, so it is never begun. */
   private void admit(List<Survey.Found> found) {
+    Set<String> flowing =
+        known.active().stream().map(EventStream::tableName).collect(Collectors.toSet());
     List<Survey.Found> fresh =
-        found.stream().filter(it -> !known.streams().containsKey(it.stream().table())).toList();
+        found.stream().filter(it -> !flowing.contains(it.stream().table())).toList();
     if (fresh.isEmpty()) {
       return;
     }
     try (ClickHouse clickhouse = settings.clickhouse().connect()) {
+      Set<String> filled = Ledger.read(clickhouse).of(settings.pipeline()).keySet();
       Set<String> taken =
           Set.copyOf(clickhouse.query(clickhouse.sql().tableNames(), row -> row.getString(1)));
       // The job may have begun one since the catalog was read.
       Set<String> own = new StreamTable(clickhouse, settings.pipeline()).read().keySet();
       for (Survey.Found each : fresh) {
-        if (taken.contains(each.stream().table()) && !own.contains(each.stream().table())) {
+        String table = each.stream().table();
+        boolean exists = taken.contains(table);
+        if (exists ? !own.contains(table) : filled.contains(table)) {
           found.remove(each);
           problems.add(
-              "stream \"%s\" is not read: ClickHouse has a table %s that was not made for it. Rename the stream or that table, or exclude the stream."
-                  .formatted(each.stream().name(), each.stream().table()));
+              "stream \"%s\" is not read: its table %s %s. Rename the stream, or exclude it."
+                  .formatted(
+                      each.stream().name(),
+                      table,
+                      exists
+                          ? "is in ClickHouse, and was not made for it"
+                          : "was dropped in ClickHouse"));
         }
       }
     } catch (SQLException e) {

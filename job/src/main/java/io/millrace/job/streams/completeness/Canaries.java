@@ -11,6 +11,7 @@ import io.millrace.job.streams.catalog.StreamSettings;
 import io.millrace.job.streams.schema.CanaryEvent;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -181,7 +182,7 @@ public final class Canaries {
         partition.topic(),
         partition.partition(),
         ("{\"canary\":\"" + settings.pipeline() + "\"}").getBytes(UTF_8),
-        CanaryEvent.fill(template, Instant.now()),
+        CanaryEvent.fill(template, Instant.now().truncatedTo(ChronoUnit.MILLIS)),
         List.of(new RecordHeader(name, Long.toString(vouched).getBytes(UTF_8))));
   }
 }

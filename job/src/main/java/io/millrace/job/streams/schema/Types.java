@@ -25,7 +25,7 @@ final class Types {
           "uuid", "UUID",
           "ipv4", "IPv4",
           "ipv6", "IPv6");
-  private static final Pattern ELEMENT = Pattern.compile("(?!null$)[\\w$-]+");
+  private static final Pattern ELEMENT = Pattern.compile("(?!null$|size\\d+$|\\d)[\\w$-]+");
 
   private Types() {}
 

@@ -130,7 +130,7 @@ final class StreamReader implements SourceReader<Element, StreamSplit> {
     Map<TopicPartition, String> tables = new HashMap<>();
     for (EventStream stream : streams.values()) {
       for (TopicPartition partition : positionsOf(stream.tableName()).keySet()) {
-        if (turn.takes.test(stream) && stream.datacenters().containsKey(partition.topic())) {
+        if (turn.takes.test(stream) && stream.partitions().containsKey(partition.topic())) {
           tables.put(partition, stream.tableName());
         }
       }

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import io.millrace.connectors.kafka.event.EventTable;
 import io.millrace.job.streams.config.Documents;
 import io.millrace.job.streams.config.Fetcher;
@@ -127,9 +130,14 @@ class EventSchemaTest {
   }
 
   private JsonNode canary(String schema) throws Exception {
-    return Documents.parse(
-        CanaryEvent.fill(
-            CanaryEvent.template("s", schema(schema)), Instant.parse("2024-05-01T00:00:00Z")));
+    EventSchema read = schema(schema);
+    byte[] canary =
+        CanaryEvent.fill(CanaryEvent.template("s", read), Instant.parse("2024-05-01T00:00:00Z"));
+    var validator =
+        SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+            .getSchema(((ObjectNode) read.root().deepCopy()).without("$id").toString());
+    assertThat(validator.validate(new String(canary, UTF_8), InputFormat.JSON)).isEmpty();
+    return Documents.parse(canary);
   }
 
   @Test
