@@ -8,7 +8,6 @@ import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.load.Chunk;
 import io.millrace.connectors.postgres.load.ChunkReader;
 import io.millrace.connectors.postgres.stream.WalReader;
-import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -90,13 +89,7 @@ final class Fetchers {
           try {
             work.run();
           } catch (Throwable e) {
-            if (failure.compareAndSet(null, e)
-                && !threads.isShutdown()
-                && !(e instanceof Refusal)) {
-              LOG.warn(
-                  "Reading PostgreSQL failed: {}. Nothing is lost; the job restarts.",
-                  String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
-            }
+            failure.compareAndSet(null, e);
           }
         });
   }

@@ -1,5 +1,6 @@
 package io.millrace.connectors.postgres;
 
+import com.google.common.collect.Maps;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.load.Chunk;
 import io.millrace.connectors.postgres.load.Load;
@@ -38,6 +39,7 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
   private final Set<Integer> asking = new LinkedHashSet<>();
   private int streamReader = -1;
   private boolean measuring;
+  private Map<Load, Integer> progressShown = Map.of();
   private long progressShownAt = System.nanoTime();
 
   PostgresEnumerator(
@@ -151,12 +153,15 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
   public void notifyCheckpointComplete(long checkpointId) {
     if (System.nanoTime() - progressShownAt > PROGRESS_EVERY.toNanos() * 9 / 10) {
       progressShownAt = System.nanoTime();
-      book.progress().entrySet().stream()
-          .filter(load -> load.getValue() > 0 && load.getValue() < 1)
-          .forEach(
-              load ->
-                  LOG.info(
-                      "Loading {}: {}%", load.getKey().source(), (int) (100 * load.getValue())));
+      Map<Load, Integer> percents =
+          Maps.transformValues(book.progress(), share -> (int) (100 * share));
+      percents.forEach(
+          (load, percent) -> {
+            if (percent > progressShown.getOrDefault(load, 0) && percent < 100) {
+              LOG.info("Loading {}: {}%", load.source(), percent);
+            }
+          });
+      progressShown = percents;
     }
   }
 

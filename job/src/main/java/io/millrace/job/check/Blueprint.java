@@ -4,7 +4,6 @@ import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseGrants;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
-import io.millrace.connectors.clickhouse.server.ClusterCheck;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.PulseTable;
 import io.millrace.connectors.kafka.server.KafkaRights;
@@ -100,7 +99,7 @@ public record Blueprint(
     ClickHouseServer server = pipeline.clickhouse();
     try (ClickHouse clickhouse = server.connect()) {
       // A wrong login fails here, and not as a mistake in each table.
-      ClusterCheck.run(server, clickhouse);
+      clickhouse.execute("SELECT 1");
       List<String> statements = new ArrayList<>(List.of(clickhouse.sql().createDatabase()));
       for (Table table : tables) {
         findings.attempt(

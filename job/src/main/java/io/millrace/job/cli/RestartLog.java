@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.util.SerializedThrowable;
+import org.postgresql.util.PSQLException;
 
 /** Says in one line why the job restarts, and then nothing while the reason stays the same. */
 final class RestartLog {
@@ -41,16 +42,14 @@ final class RestartLog {
     }
   }
 
-  /** A driver's words name the server, which those of the socket below it do not. */
+  /** A driver's words say more than those of the socket below it. */
   private static String reason(Throwable failure) {
     Throwable telling =
         Throwables.getCausalChain(failure).stream()
             .filter(SQLException.class::isInstance)
             .findFirst()
             .orElseGet(() -> Throwables.getRootCause(failure));
-    return Objects.toString(telling.getMessage(), telling.toString())
-        .lines()
-        .findFirst()
-        .orElse("");
+    return (telling instanceof PSQLException ? "PostgreSQL: " : "")
+        + Objects.toString(telling.getMessage(), telling.toString()).lines().findFirst().orElse("");
   }
 }

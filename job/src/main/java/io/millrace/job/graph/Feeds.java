@@ -67,11 +67,6 @@ public final class Feeds {
     return renamed;
   }
 
-  public static List<String> postgresTables(Pipeline pipeline, Postgres postgres)
-      throws SQLException {
-    return pipeline.postgresTables(postgres);
-  }
-
   /** For each table, the positions that its source has reached. */
   public static Map<String, Map<String, Long>> positionsNow(Pipeline pipeline) {
     Map<String, Map<String, Long>> positions = new TreeMap<>();

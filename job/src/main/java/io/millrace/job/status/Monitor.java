@@ -22,7 +22,7 @@ public final class Monitor extends AbstractStreamOperator<Element>
   private final Pipeline pipeline;
   private final Ends ends;
   private transient CountDownLatch checkpointed;
-  private transient @Nullable Thread thread;
+  private transient @Nullable Runnable stop;
 
   /** Asks the sources, for each table, at which positions it would have all that they hold now. */
   public interface Ends extends Serializable {
@@ -39,9 +39,14 @@ public final class Monitor extends AbstractStreamOperator<Element>
     checkpointed = new CountDownLatch(1);
     if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
       Watch watch = new Watch(pipeline, ends, new Gauges(getMetricGroup(), pipeline.name()));
-      thread = new Thread(() -> run(watch), "millrace-monitor");
+      Thread thread = new Thread(() -> run(watch), "millrace-monitor");
       thread.setDaemon(true);
       thread.start();
+      stop =
+          () -> {
+            watch.stop();
+            thread.interrupt();
+          };
     }
   }
 
@@ -68,8 +73,8 @@ public final class Monitor extends AbstractStreamOperator<Element>
 
   @Override
   public void close() throws Exception {
-    if (thread != null) {
-      thread.interrupt();
+    if (stop != null) {
+      stop.run();
     }
     super.close();
   }

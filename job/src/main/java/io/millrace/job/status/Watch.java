@@ -33,6 +33,7 @@ final class Watch {
   private boolean prepared;
   private boolean wasCaughtUp;
   private String lastFailure = "";
+  private volatile boolean stopped;
 
   Watch(Pipeline pipeline, Monitor.Ends ends, Consumer<Status> listener) {
     this.pipeline = pipeline;
@@ -44,16 +45,21 @@ final class Watch {
     return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
   }
 
-  /** Runs until it is interrupted. No failure of its own reaches the job. */
+  /** An interrupt alone would not do, as a driver may swallow it. */
+  void stop() {
+    stopped = true;
+  }
+
+  /** Runs until it is stopped. No failure of its own reaches the job. */
   void run() throws InterruptedException {
-    while (true) {
+    while (!stopped) {
       long next = now() + PERIOD.toMillis();
       try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
         beat(clickhouse, next);
         lastFailure = "";
       } catch (SQLException | RuntimeException e) {
-        if (Thread.interrupted()) {
-          throw new InterruptedException();
+        if (stopped) {
+          return;
         }
         String reason =
             e instanceof SQLException failure ? Failure.of(failure).reason() : e.toString();
@@ -135,7 +141,7 @@ final class Watch {
         new Assessment(facts.with(newer), Assessment.longestLag(pipeline))
             .status(pipeline.name(), List.of());
     listener.accept(status);
-    if (!newer.isEmpty()) {
+    if (!newer.isEmpty() && !stopped) {
       pulses.write(newer);
     }
     return status;

@@ -7,7 +7,6 @@ import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.stream.Requests;
 import io.millrace.connectors.row.Refusal;
-import io.millrace.job.graph.Feeds;
 import io.millrace.job.pipeline.Pipeline;
 import java.io.IOException;
 import java.sql.Connection;
@@ -61,7 +60,7 @@ public final class Verification implements AutoCloseable {
   public static List<String> tables(Pipeline pipeline) {
     PostgresServer server = postgresOf(pipeline);
     try (Postgres postgres = server.connect()) {
-      return Feeds.postgresTables(pipeline, postgres);
+      return pipeline.postgresTables(postgres);
     } catch (SQLException e) {
       throw PostgresCheck.explain(server, e);
     }

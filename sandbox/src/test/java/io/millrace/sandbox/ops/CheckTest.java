@@ -1,5 +1,6 @@
 package io.millrace.sandbox.ops;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,7 +43,7 @@ class CheckTest {
         hierarchies: {tree: {postgres: nodes, parent: parent_id}}
         tables:
           t: {postgres: t, path: {hierarchy: tree, owners: node_id}}
-          k: {kafka: %s, columns: {n: Int32}}
+          k: {kafka: %s, order-by: n, columns: {n: Int32}}
         """
                 .formatted(pipeline.name()));
   }
@@ -106,8 +107,7 @@ class CheckTest {
             sums -> assertThat(sums).contains(".sums aggregates every insert", "docs/querying.md"),
             repeats ->
                 assertThat(repeats)
-                    .contains(
-                        ".repeats would count a retried insert twice", "`plain` MODIFY SETTING"));
+                    .contains(".repeats can count an insert twice", "`plain` MODIFY SETTING"));
   }
 
   @Test
@@ -115,6 +115,11 @@ class CheckTest {
     String user = pipeline.name();
     source.execute("create role " + user + " login password 'secret'");
     edit("user: postgres, password: '.*'", "user: " + user + ", password: secret");
+    Files.writeString(
+        pipeline.dir().resolve("streams.json"),
+        "{\"streams\": {\"beats\": {\"topics\": [\"%s.beats\"], \"canary_events_enabled\": true}}}"
+            .formatted(user));
+    edit("tables:", "streams: {config: streams.json}\ntables:");
     Blueprint plan = Blueprint.of(pipeline.read());
     Path dir = pipeline.dir().resolve("clickhouse");
     addUser(dir, "none", List.of("GRANT SHOW TABLES ON " + user + ".*"));
@@ -135,6 +140,7 @@ class CheckTest {
 
     plan.postgres().forEach(source::execute);
     edit("user: none", "user: least");
+    Topics.send(user + ".beats", "{'n': 1}");
     Topics.send(pipeline.name(), "{'n': 1}", "{'n': 'dead'}");
     pipeline.start(1);
     pipeline.awaitCaughtUp();
@@ -153,7 +159,13 @@ class CheckTest {
     succeed("verify", pipeline.file());
     pipeline.stop();
     edit("user: least", "user: most");
+    edit(
+        "n: Int32}",
+        "n: {type: Int32, codec: ZSTD}, _timestamp: DateTime}, indexes: {i: n TYPE minmax GRANULARITY 1}, settings: {merge_with_ttl_timeout: 60}, retention: {column: _timestamp, keep: 9d}");
     pipeline.start(1);
+    pipeline.await(
+        "the new retention",
+        () -> requireNonNull(own).database(user).value("show create k").contains("TTL"));
     succeed("dead-letters", "purge", pipeline.file());
     succeed(
         "alter",

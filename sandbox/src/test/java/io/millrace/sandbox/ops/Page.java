@@ -47,11 +47,13 @@ record Page(Path file, String text) {
         .toList();
   }
 
-  /** A line's words as a shell takes them, up to a comment or another command. */
+  /**
+   * A line's words as a shell takes them, up to a comment, another command or an [optional] part.
+   */
   static List<String> words(String line) {
     return WORD.matcher(line)
         .results()
-        .takeWhile(word -> !word.group().matches("[#&|>].*"))
+        .takeWhile(word -> !word.group().matches("[#&|>\\[].*"))
         .map(
             word ->
                 Stream.of(word.group(1), word.group(2), word.group(3))

@@ -89,7 +89,7 @@ public final class Views {
     return FORGETS_REPEATS.matcher(view.engine()).find()
         ? Optional.empty()
         : Optional.of(
-            "would count a retried insert twice. "
+            "can count an insert twice that stalls and lands after its retry. "
                 + (view.engine().isEmpty()
                     ? "Give its target the setting non_replicated_deduplication_window = 1000."
                     : "Run: ALTER TABLE %s MODIFY SETTING non_replicated_deduplication_window = 1000;"
