@@ -1,18 +1,27 @@
 package io.millrace.job.state;
 
+import java.util.stream.LongStream;
 import io.millrace.connectors.row.type.Bytes;
 import java.util.Arrays;
 
 /**
  * A hash table whose entries lie end to end in one array, with no object for any. An entry is its
- * table (8 bytes), its key's length (4), its value's (4; -1 once removed), a byte that is 1 until
- * it is stored, the key and the value. It is named by the offset at which it begins.
+ * table (8 bytes), its key's length (4), its value's (4; -1 once removed), a byte for its status, the key and the value. It is named by the offset at which it begins. The journal stores entries as they are.
  */
 final class Arena {
   static final int NONE = -1;
+
+  /** An entry's status: the store has it, or a newer entry has replaced it. */
+  static final byte SETTLED = 0;
+
+  /** Only the journal has it. */
+  static final byte JOURNALED = 1;
+
+  /** Neither has it. */
+  static final byte CHANGED = 2;
   private static final int KEY_LENGTH = 8;
   private static final int VALUE_LENGTH = 12;
-  private static final int DIRTY = 16;
+  private static final int STATUS = 16;
   private static final int KEY = 17;
 
   private final Bytes entries = new Bytes(0);
@@ -48,13 +57,13 @@ final class Arena {
     if (slots[slot] == 0) {
       count++;
     } else {
-      setClean((int) slots[slot] - 1);
+      setStatus((int) slots[slot] - 1, SETTLED);
     }
     int entry = entries.extend(KEY + to - from + Math.max(0, length));
     Bytes.setLong(data(), entry, table);
     Bytes.setInt(data(), entry + KEY_LENGTH, to - from);
     Bytes.setInt(data(), entry + VALUE_LENGTH, length);
-    setClean(entry);
+    setStatus(entry, SETTLED);
     System.arraycopy(key, from, data(), entry + KEY, to - from);
     slots[slot] = (long) hash << 32 | (entry + 1L);
     return entry;
@@ -82,8 +91,38 @@ final class Arena {
     return Bytes.getLong(data(), entry);
   }
 
-  StateKey key(int entry) {
-    return StateKey.ofBytes(table(entry), data(), entry + KEY, start(entry));
+  int hash(int entry) {
+    return StateKey.hash(table(entry), data(), entry + KEY, start(entry));
+  }
+
+  /** The first two bytes of an entry's key, by which a store mostly sorts it. */
+  int keyPrefix(int entry) {
+    return start(entry) < entry + KEY + 2 ? 0 : Short.toUnsignedInt(Short.reverseBytes(Bytes.getShort(data(), entry + KEY)));
+  }
+
+  /** Its entry for the key of another arena's entry, or NONE. */
+  int find(Arena other, int entry) {
+    return find(other.hash(entry), other.table(entry), other.data(), entry + KEY, other.start(entry));
+  }
+
+  /** For each key, its hash above its newest entry. */
+  LongStream keys() {
+    return Arrays.stream(slots).filter(slot -> slot != 0).map(slot -> slot - 1);
+  }
+
+  /** Makes a store agree with an entry. */
+  static void write(byte[] entries, int entry, Store store) {
+    int start = entry + KEY + Bytes.getInt(entries, entry + KEY_LENGTH);
+    StateKey key = StateKey.ofBytes(Bytes.getLong(entries, entry), entries, entry + KEY, start);
+    if (Bytes.getInt(entries, entry + VALUE_LENGTH) == NONE) {
+      store.remove(key);
+    } else {
+      store.put(key, Arrays.copyOfRange(entries, start, end(entries, entry)));
+    }
+  }
+
+  static int end(byte[] entries, int entry) {
+    return entry + KEY + Bytes.getInt(entries, entry + KEY_LENGTH) + Math.max(0, Bytes.getInt(entries, entry + VALUE_LENGTH));
   }
 
   /** Where an entry's value begins. */
@@ -96,16 +135,12 @@ final class Arena {
     return Bytes.getInt(data(), entry + VALUE_LENGTH);
   }
 
-  boolean isDirty(int entry) {
-    return data()[entry + DIRTY] != 0;
+  byte status(int entry) {
+    return data()[entry + STATUS];
   }
 
-  void setDirty(int entry) {
-    data()[entry + DIRTY] = 1;
-  }
-
-  void setClean(int entry) {
-    data()[entry + DIRTY] = 0;
+  void setStatus(int entry, byte status) {
+    data()[entry + STATUS] = status;
   }
 
   /** About how much heap its entries take. */

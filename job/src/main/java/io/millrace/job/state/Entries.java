@@ -1,5 +1,7 @@
 package io.millrace.job.state;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 
+import java.util.stream.LongStream;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
@@ -9,19 +11,27 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
  * It is a cursor: {@link #find} a key, then read, {@link #put} or {@link #remove} its value.
  *
  * <p>Entries live in a young and an old arena. When the young one is full, the old one is emptied
- * and they change roles. A filter of all keys spares the store's read for a new one. Changes reach
- * the store at a flush.
+ * and they change roles. A filter of all keys spares the store's read for a new one. *
+ * <p>A flush writes the changes to a journal. They reach the store only once their arena is old, in
+ * the store's own order and at the pace at which the young one fills. A key that changes often is
+ * then written there seldom, and each of the store's new files overlaps few others.
  */
 public final class Entries {
   private static final long LARGEST_FILTER = 32 << 20;
 
   private final Store store;
+  private final Journal journal;
   private final long arenaSize;
   private final int keyGroups;
   private final KeyFilter filter;
 
   /** A key group above the offset of an entry of the young arena. */
-  private final LongArrayList dirty = new LongArrayList();
+  private final LongArrayList changed = new LongArrayList();
+
+  /** The old arena's entries that the store lacked, each below its place in the store's order. */
+  private long[] unstored = new long[0];
+
+  private int stored;
 
   private Arena young = new Arena();
   private Arena old = new Arena();
@@ -34,8 +44,9 @@ public final class Entries {
   private int hash;
   private int entry;
 
-  public Entries(Store store, long budget, int keyGroups) {
+  public Entries(Store store, Store records, long budget, int keyGroups) {
     this.store = store;
+    this.journal = new Journal(records, store);
     this.arenaSize = budget * 3 / 8;
     this.keyGroups = keyGroups;
     this.filter = new KeyFilter(Math.min(LARGEST_FILTER, budget / 4));
@@ -45,7 +56,7 @@ public final class Entries {
    * Moves to a key, and tells whether it has a value. The bytes must stay as they are meanwhile.
    */
   public boolean find(long table, byte[] key, int from, int to) {
-    if (young.size() > arenaSize) {
+    if (filled() > arenaSize) {
       age();
     }
     this.table = table;
@@ -64,8 +75,20 @@ public final class Entries {
     return entry != Arena.NONE && young.length(entry) != Arena.NONE;
   }
 
+  /** The journal grows with every change, and all of it is read at a restore. */
+  private long filled() {
+    return Math.max(young.size(), journal.youngSize());
+  }
+
   private void age() {
     flush();
+    journal.age();
+    Arena full = young;
+    unstored = full.keys()
+        .filter(each -> full.status((int) each) != Arena.SETTLED)
+        .map(each -> groupOf((int) (each >> 32)) << 48 | (long) full.keyPrefix((int) each) << 32 | (int) each)
+        .sorted().toArray();
+    stored = 0;
     Arena emptied = old;
     emptied.clear();
     old = young;
@@ -75,9 +98,9 @@ public final class Entries {
   private void load() {
     int aged = old.find(hash, table, key, from, to);
     if (aged == Arena.NONE) {
-      byte[] stored = store.get(StateKey.ofBytes(table, key, from, to));
-      if (stored != null) {
-        hold(stored, 0, stored.length);
+      byte[] value = store.get(StateKey.ofBytes(table, key, from, to));
+      if (value != null) {
+        hold(value, 0, value.length);
       }
     } else {
       hold(old.data(), old.start(aged), old.length(aged));
@@ -116,34 +139,42 @@ public final class Entries {
   }
 
   private void noteChange() {
-    if (!young.isDirty(entry)) {
-      young.setDirty(entry);
-      dirty.add(
-          (long) KeyGroupRangeAssignment.computeKeyGroupForKeyHash(hash, keyGroups) << 32 | entry);
+    if (young.status(entry) != Arena.CHANGED) {
+      young.setStatus(entry, Arena.CHANGED);
+      changed.add(groupOf(hash) << 32 | entry);
     }
   }
 
-  /** Writes by key group, as RocksDB sorts, which keeps its search in the processor's cache. */
+  private long groupOf(int keyHash) {
+    return KeyGroupRangeAssignment.computeKeyGroupForKeyHash(keyHash, keyGroups);
+  }
+
+  /** Makes every change durable. */
   public void flush() {
-    Arrays.sort(dirty.elements(), 0, dirty.size());
-    for (int i = 0; i < dirty.size(); i++) {
-      int changed = (int) dirty.getLong(i);
-      if (young.isDirty(changed)) {
-        young.setClean(changed);
-        write(changed);
+    long[] all = changed.elements();
+    LongArrays.radixSort(all, 0, changed.size());
+    for (int i = 0; i < changed.size(); i++) {
+      int each = (int) all[i];
+      if (young.status(each) == Arena.CHANGED) {
+        young.setStatus(each, Arena.JOURNALED);
+        journal.add(young, each);
+      }
+      if (i + 1 == changed.size() || all[i + 1] >> 32 != all[i] >> 32) {
+        journal.endRecord(young.hash(each));
       }
     }
-    dirty.clear();
+    journal.endFlush();
+    changed.clear();
+    storeOld(filled() >= arenaSize ? unstored.length : unstored.length * filled() / arenaSize);
   }
 
-  private void write(int changed) {
-    if (young.length(changed) == Arena.NONE) {
-      store.remove(young.key(changed));
-    } else {
-      int start = young.start(changed);
-      store.put(
-          young.key(changed),
-          Arrays.copyOfRange(young.data(), start, start + young.length(changed)));
+  private void storeOld(long count) {
+    for (; stored < count; stored++) {
+      int aged = (int) unstored[stored];
+      int newer = young.find(old, aged);
+      if (newer == Arena.NONE || young.status(newer) == Arena.SETTLED) {
+        Arena.write(old.data(), aged, store);
+      }
     }
   }
 
@@ -151,10 +182,10 @@ public final class Entries {
     return filter;
   }
 
-  /** Empties the filter. Each key that the store then has must be added before it is trusted. */
+  /** Leaves only the cache's keys in the filter. The store's must be added before it is trusted. */
   void distrustFilter() {
-    flush();
     filter.clear();
+    LongStream.concat(young.keys(), old.keys()).forEach(each -> filter.add((int) (each >> 32)));
     filterIsComplete = false;
   }
 

@@ -23,6 +23,9 @@ public final class StateKey {
   private static final byte[] NO_BYTES = new byte[0];
   private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
 
+  /** Stands for no table, but for the records of a {@link Journal}. */
+  private static final long JOURNAL = -1;
+
   private final long table;
   private final long page;
   private final byte[] bytes;
@@ -32,11 +35,20 @@ public final class StateKey {
     this.table = table;
     this.page = page;
     this.bytes = bytes;
-    this.hash = bytes.length == 0 ? hash(table, page) : hash(table, bytes, 0, bytes.length);
+    if (table == JOURNAL) {
+      this.hash = (int) page;
+    } else {
+      this.hash = bytes.length == 0 ? hash(table, page) : hash(table, bytes, 0, bytes.length);
+    }
   }
 
   public static StateKey ofPage(long table, long page) {
     return new StateKey(table, page, NO_BYTES);
+  }
+
+  /** A key in the key group of a given hash. Its page rises with the sequence. */
+  static StateKey ofRecord(long sequence, int hash) {
+    return ofPage(JOURNAL, sequence << 32 | Integer.toUnsignedLong(hash));
   }
 
   public static StateKey ofBytes(long table, byte[] source, int from, int to) {

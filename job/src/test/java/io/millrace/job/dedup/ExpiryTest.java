@@ -24,16 +24,17 @@ class ExpiryTest {
           "at DateTime64(3)");
 
   private final Subtask subtask = new Subtask();
-  private final Expiry expiry = new Expiry(TABLE, subtask.patrol);
+  private Expiry expiry;
 
-  /** A hundred keys, a tenth of the ttl apart. */
+  /** A hundred keys, a tenth of the ttl apart. A restore puts them all in the store. */
   @BeforeEach
   void fill() {
     for (int id = 0; id < 100; id++) {
       subtask.accept(
           Samples.row(TABLE, Map.of("id", id, "at", Instant.ofEpochMilli(id * TTL / 10))));
     }
-    subtask.barrier();
+    subtask.restart();
+    expiry = new Expiry(TABLE, subtask.patrol);
   }
 
   private int keysAfter(String partition, long millis) {

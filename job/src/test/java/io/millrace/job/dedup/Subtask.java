@@ -18,6 +18,7 @@ final class Subtask {
   final List<Samples.Written> written = new ArrayList<>();
   final List<Samples.Written> letters = new ArrayList<>();
   final MapStore stored = new MapStore();
+  private final MapStore journal = new MapStore();
   private final MapStore paged = new MapStore();
   private final Stamps stamps = new Stamps(0, 1);
   private long epoch;
@@ -29,7 +30,7 @@ final class Subtask {
   }
 
   private void open() {
-    Entries entries = new Entries(stored, CACHE, 16);
+    Entries entries = new Entries(stored, journal, CACHE, 16);
     patrol = new Patrol(entries, stored, () -> stored.keys().stream());
     rules =
         new Rules(

@@ -1,0 +1,91 @@
+package io.millrace.job.state;
+
+import java.util.HashMap;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+class EntriesTest {
+  private static final int GROUPS = 4;
+
+  private MapStore store = new MapStore();
+  private MapStore journal = new MapStore();
+
+  private static MapStore copy(MapStore from) {
+    MapStore copy = new MapStore();
+    from.keys().forEach(key -> copy.put(key, from.get(key)));
+    return copy;
+  }
+
+  private static String read(Entries entries, String key) {
+    return entries.find(7, key.getBytes(UTF_8), 0, key.length()) ? new String(entries.data(), entries.start(), entries.end() - entries.start(), UTF_8) : null;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2_000, 30_000, 1_000_000})
+  void aRestoreGivesJustWhatTheLastCheckpointHad(int budget) {
+    Random random = new Random(budget);
+    Entries entries = new Entries(store, journal, budget, GROUPS);
+    Map<String, String> model = new HashMap<>();
+    Map<String, String> savedModel = Map.of();
+    List<MapStore> saved = List.of(new MapStore(), new MapStore());
+    for (int step = 0; step < 60_000; step++) {
+      String key = Integer.toString(random.nextInt(random.nextBoolean() ? 20 : 1_000));
+      assertThat(read(entries, key)).isEqualTo(model.get(key));
+      int choice = random.nextInt(1_000);
+      if (choice < 500) {
+        String value = Integer.toString(random.nextInt(200));
+        entries.put(value.getBytes(UTF_8), 0, value.length());
+        model.put(key, value);
+      } else if (choice < 600) {
+        entries.remove();
+        model.remove(key);
+      } else if (choice < 620) {
+        entries.flush();
+        savedModel = Map.copyOf(model);
+        saved = List.of(copy(store), copy(journal));
+      } else if (choice == 620) {
+        store = copy(saved.get(0));
+        journal = copy(saved.get(1));
+        model = new HashMap<>(savedModel);
+        entries = new Entries(store, journal, budget, GROUPS);
+      }
+    }
+  }
+
+  /** Otherwise a rescale would give a record to a subtask that does not own its keys. */
+  @Test
+  void aRecordLiesInTheKeyGroupOfItsKeys() {
+    Entries entries = new Entries(store, journal, 1_000_000, GROUPS);
+    for (int key = 0; key < 100; key++) {
+      read(entries, "key " + key);
+      entries.put(new byte[0], 0, 0);
+    }
+    entries.flush();
+
+    assertThat(journal.keys()).hasSize(GROUPS);
+    for (StateKey record : journal.keys()) {
+      MapStore alone = new MapStore();
+      alone.put(record, journal.get(record));
+      MapStore restored = new MapStore();
+      new Entries(restored, alone, 0, GROUPS);
+      assertThat(restored.keys()).isNotEmpty().extracting(key -> KeyGroupRangeAssignment.assignToKeyGroup(key, GROUPS)).containsOnly(KeyGroupRangeAssignment.assignToKeyGroup(record, GROUPS));
+    }
+  }
+
+  @Test
+  void theJournalOfOneBusyKeyStaysWithinTheBudget() {
+    Entries entries = new Entries(store, journal, 100_000, GROUPS);
+    for (int epoch = 0; epoch < 10_000; epoch++) {
+      read(entries, "busy");
+      entries.put(new byte[100], 0, 100);
+      entries.flush();
+    }
+    assertThat(journal.keys().stream().mapToInt(key -> journal.get(key).length).sum()).isBetween(1, 100_000);
+  }
+}
