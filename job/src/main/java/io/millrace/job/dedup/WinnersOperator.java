@@ -74,7 +74,12 @@ public final class WinnersOperator extends EpochOperator
     Pages pages = new Pages(new KeyedStore(this, "winners"), KeyedStore.cacheSize(this, 8));
     Store store = new KeyedStore(this, ENTRIES);
     long budget = roster.isEmpty() ? 0 : KeyedStore.cacheSize(this, 4);
-    Entries entries = new Entries(store, new KeyedStore(this, "winners-journal"), budget, task.getMaxNumberOfParallelSubtasks());
+    Entries entries =
+        new Entries(
+            store,
+            new KeyedStore(this, "winners-journal"),
+            budget,
+            task.getMaxNumberOfParallelSubtasks());
     stamps = new Stamps(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
     rules = new Rules(pipeline, stamps, pages, entries, this::emit);
     expiries = new HashMap<>();

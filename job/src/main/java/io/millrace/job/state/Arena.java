@@ -1,12 +1,14 @@
 package io.millrace.job.state;
 
-import java.util.stream.LongStream;
 import io.millrace.connectors.row.type.Bytes;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /**
  * A hash table whose entries lie end to end in one array, with no object for any. An entry is its
- * table (8 bytes), its key's length (4), its value's (4; -1 once removed), a byte for its status, the key and the value. It is named by the offset at which it begins. The journal stores entries as they are.
+ * table (8 bytes), its key's length (4), its value's (4; -1 once removed), a byte for its status,
+ * the key and the value. It is named by the offset at which it begins. The journal stores entries
+ * as they are.
  */
 final class Arena {
   static final int NONE = -1;
@@ -19,6 +21,7 @@ final class Arena {
 
   /** Neither has it. */
   static final byte CHANGED = 2;
+
   private static final int KEY_LENGTH = 8;
   private static final int VALUE_LENGTH = 12;
   private static final int STATUS = 16;
@@ -97,12 +100,15 @@ final class Arena {
 
   /** The first two bytes of an entry's key, by which a store mostly sorts it. */
   int keyPrefix(int entry) {
-    return start(entry) < entry + KEY + 2 ? 0 : Short.toUnsignedInt(Short.reverseBytes(Bytes.getShort(data(), entry + KEY)));
+    return start(entry) < entry + KEY + 2
+        ? 0
+        : Short.toUnsignedInt(Short.reverseBytes(Bytes.getShort(data(), entry + KEY)));
   }
 
   /** Its entry for the key of another arena's entry, or NONE. */
   int find(Arena other, int entry) {
-    return find(other.hash(entry), other.table(entry), other.data(), entry + KEY, other.start(entry));
+    return find(
+        other.hash(entry), other.table(entry), other.data(), entry + KEY, other.start(entry));
   }
 
   /** For each key, its hash above its newest entry. */
@@ -122,7 +128,10 @@ final class Arena {
   }
 
   static int end(byte[] entries, int entry) {
-    return entry + KEY + Bytes.getInt(entries, entry + KEY_LENGTH) + Math.max(0, Bytes.getInt(entries, entry + VALUE_LENGTH));
+    return entry
+        + KEY
+        + Bytes.getInt(entries, entry + KEY_LENGTH)
+        + Math.max(0, Bytes.getInt(entries, entry + VALUE_LENGTH));
   }
 
   /** Where an entry's value begins. */

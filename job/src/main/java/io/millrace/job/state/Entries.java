@@ -1,9 +1,8 @@
 package io.millrace.job.state;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 
-import java.util.stream.LongStream;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.stream.LongStream;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 
 /**
@@ -12,6 +11,7 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
  *
  * <p>Entries live in a young and an old arena. When the young one is full, the old one is emptied
  * and they change roles. A filter of all keys spares the store's read for a new one. *
+ *
  * <p>A flush writes the changes to a journal. They reach the store only once their arena is old, in
  * the store's own order and at the pace at which the young one fills. A key that changes often is
  * then written there seldom, and each of the store's new files overlaps few others.
@@ -84,10 +84,16 @@ public final class Entries {
     flush();
     journal.age();
     Arena full = young;
-    unstored = full.keys()
-        .filter(each -> full.status((int) each) != Arena.SETTLED)
-        .map(each -> groupOf((int) (each >> 32)) << 48 | (long) full.keyPrefix((int) each) << 32 | (int) each)
-        .sorted().toArray();
+    unstored =
+        full.keys()
+            .filter(each -> full.status((int) each) != Arena.SETTLED)
+            .map(
+                each ->
+                    groupOf((int) (each >> 32)) << 48
+                        | (long) full.keyPrefix((int) each) << 32
+                        | (int) each)
+            .sorted()
+            .toArray();
     stored = 0;
     Arena emptied = old;
     emptied.clear();

@@ -1,11 +1,13 @@
 package io.millrace.job.state;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.type.Bytes;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import io.millrace.connectors.row.Refusal;
-import static java.util.Objects.requireNonNull;
+
 /**
  * The durable copy of changes that the store does not have yet. A record holds all of one flush for
  * one key group, so a checkpoint costs a write for each group instead of one for each key.
@@ -26,7 +28,8 @@ final class Journal {
   /** Brings the store up to date with what an earlier run left, at whatever parallelism. */
   Journal(Store records, Store store) {
     this.records = records;
-    for (StateKey key : records.keys().stream().sorted(Comparator.comparingLong(StateKey::page)).toList()) {
+    for (StateKey key :
+        records.keys().stream().sorted(Comparator.comparingLong(StateKey::page)).toList()) {
       byte[] entries = requireNonNull(records.get(key));
       if (entries[0] != FORMAT) {
         throw Refusal.newerState("journal", entries[0]);

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * no checkpoint holds, and removes what has expired. The first begins at once.
  *
  * <p>It removes from the store alone. A changed value in the cache is written later all the same,
- * and an unchanged one is only remembered for longer. What the store does not have yet is left to a later round.
+ * and an unchanged one is only remembered for longer. What the store does not have yet is left to a
+ * later round.
  */
 public final class Patrol implements AutoCloseable {
   private final Entries entries;

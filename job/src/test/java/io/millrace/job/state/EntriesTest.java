@@ -1,15 +1,17 @@
 package io.millrace.job.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.HashMap;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 class EntriesTest {
   private static final int GROUPS = 4;
 
@@ -23,7 +25,9 @@ class EntriesTest {
   }
 
   private static String read(Entries entries, String key) {
-    return entries.find(7, key.getBytes(UTF_8), 0, key.length()) ? new String(entries.data(), entries.start(), entries.end() - entries.start(), UTF_8) : null;
+    return entries.find(7, key.getBytes(UTF_8), 0, key.length())
+        ? new String(entries.data(), entries.start(), entries.end() - entries.start(), UTF_8)
+        : null;
   }
 
   @ParameterizedTest
@@ -74,7 +78,10 @@ class EntriesTest {
       alone.put(record, journal.get(record));
       MapStore restored = new MapStore();
       new Entries(restored, alone, 0, GROUPS);
-      assertThat(restored.keys()).isNotEmpty().extracting(key -> KeyGroupRangeAssignment.assignToKeyGroup(key, GROUPS)).containsOnly(KeyGroupRangeAssignment.assignToKeyGroup(record, GROUPS));
+      assertThat(restored.keys())
+          .isNotEmpty()
+          .extracting(key -> KeyGroupRangeAssignment.assignToKeyGroup(key, GROUPS))
+          .containsOnly(KeyGroupRangeAssignment.assignToKeyGroup(record, GROUPS));
     }
   }
 
@@ -86,6 +93,7 @@ class EntriesTest {
       entries.put(new byte[100], 0, 100);
       entries.flush();
     }
-    assertThat(journal.keys().stream().mapToInt(key -> journal.get(key).length).sum()).isBetween(1, 100_000);
+    assertThat(journal.keys().stream().mapToInt(key -> journal.get(key).length).sum())
+        .isBetween(1, 100_000);
   }
 }

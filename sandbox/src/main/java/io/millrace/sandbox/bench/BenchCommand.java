@@ -150,6 +150,7 @@ public final class BenchCommand implements Callable<Integer> {
     List<Cell> cells =
         workloads().stream()
             .flatMap(workload -> workload.contenders().stream().map(t -> new Cell(workload, t)))
+            .filter(cell -> !(only.isEmpty() && cell.workload().isOptional()))
             .filter(cell -> isChosen(cell.workload().name(), cell.tool()))
             .toList();
     if (cells.isEmpty()) {

@@ -2,7 +2,6 @@ package io.millrace.sandbox.servers;
 
 import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Set;
@@ -34,9 +33,13 @@ public final class Loopback {
                         .formatted(FIRST_PORT, LAST_PORT, HOST)));
   }
 
+  public static InetSocketAddress address(int port) {
+    return new InetSocketAddress(com.google.common.net.InetAddresses.forString(HOST), port);
+  }
+
   private static boolean isFree(int port) {
     try (var socket = new ServerSocket()) {
-      socket.bind(new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port));
+      socket.bind(address(port));
       return true;
     } catch (IOException e) {
       return false;

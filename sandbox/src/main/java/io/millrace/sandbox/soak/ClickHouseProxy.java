@@ -8,7 +8,6 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsServer;
 import io.millrace.sandbox.servers.Loopback;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.http.HttpClient;
@@ -74,7 +73,7 @@ public final class ClickHouseProxy implements AutoCloseable {
   public ClickHouseProxy(String target, HttpServer unbound) throws IOException {
     this.target = target;
     this.server = unbound;
-    server.bind(new InetSocketAddress(Loopback.HOST, Loopback.freePort()), 0);
+    server.bind(Loopback.address(Loopback.freePort()), 0);
     server.setExecutor(threads);
     server.createContext("/", this::handle);
     server.start();

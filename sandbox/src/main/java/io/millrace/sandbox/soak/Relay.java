@@ -2,7 +2,6 @@ package io.millrace.sandbox.soak;
 
 import io.millrace.sandbox.servers.Loopback;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
@@ -20,7 +19,7 @@ public final class Relay implements AutoCloseable {
 
   public Relay(int target) throws IOException {
     this.target = target;
-    listener.bind(new InetSocketAddress(Loopback.HOST, Loopback.freePort()));
+    listener.bind(Loopback.address(Loopback.freePort()));
     threads.execute(this::accept);
   }
 
@@ -51,7 +50,7 @@ public final class Relay implements AutoCloseable {
 
   private void connect(Socket client) {
     try {
-      Socket server = new Socket(Loopback.HOST, target);
+      Socket server = new Socket(Loopback.address(target).getAddress(), target);
       open.add(server);
       threads.execute(() -> pump(server, client));
       pump(client, server);

@@ -2,9 +2,11 @@ package io.millrace.sandbox.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.job.cli.Waiter;
 import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.servers.PostgresDatabase;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -61,7 +63,8 @@ class OutageTest {
       assertThat(heaps.get(MINUTES - 1)).isLessThan(heaps.get(2) + (64 << 20));
 
       SharedSandbox.clickHouse().start();
-      pipeline.awaitCaughtUp();
+      Waiter.await(pipeline.read(), Duration.ofMinutes(15));
+      assertThat(pipeline.lastFailure()).isEmpty();
       assertThat(pipeline.clickHouse().rows("select count(), sum(length(noise)) from t final"))
           .isEqualTo(source.rows("select count(*), sum(length(noise)) from t"));
     }

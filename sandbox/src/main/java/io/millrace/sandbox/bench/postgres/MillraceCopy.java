@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.joining;
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.launch.MillraceProcess;
 import io.millrace.sandbox.servers.Resources;
+import java.io.File;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,19 @@ final class MillraceCopy extends Replicator {
   @Override
   void await(String goal, BooleanSupplier reached) {
     requireNonNull(job).process().await(goal, Bench.PATIENCE, POLL, reached);
+  }
+
+  void kill() {
+    requireNonNull(job).close();
+  }
+
+  /** The size of each file that the running job's checkpoints share. */
+  Map<File, Long> checkpointFiles() {
+    Map<File, Long> sizes = new HashMap<>();
+    com.google.common.io.Files.fileTraverser()
+        .breadthFirst(dir.resolve("state/checkpoints").toFile())
+        .forEach(file -> sizes.put(file, file.length()));
+    return sizes;
   }
 
   void verify() {

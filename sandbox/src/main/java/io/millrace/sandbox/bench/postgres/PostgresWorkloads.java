@@ -34,7 +34,10 @@ public final class PostgresWorkloads {
         new CatchUp("catch-up-small", ofOnes, 2_500_000, Map.of(PEER, 65, STOCK, 25)),
         new CommitDelay("delay", "1s", List.of(Contender.MILLRACE, PEER)),
         new CommitDelay("delay-250ms", "250ms", List.of(Contender.MILLRACE)),
-        new Transfer(),
+        new Transfer("transfer", 1),
+        new Transfer("transfer-10m", 5),
+        new Transfer("transfer-100m", 50),
+        new Restore(),
         new FirstRow());
   }
 }

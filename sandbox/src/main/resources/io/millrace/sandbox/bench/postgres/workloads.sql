@@ -114,3 +114,20 @@ create procedure fill_paths(count bigint) language sql as $$
          author_id, action, target_type, target_id, created_at, updated_at
   from generate_series(1, count) n, made_up_event(n)
 $$;
+
+-- A quarter of the new nodes are at the top, a quarter below those, and the rest a level lower.
+create procedure add_nodes(count bigint) language plpgsql as $$
+declare
+  base constant bigint := (select max(id) from namespaces);
+  quarter constant bigint := 1 + count / 4;
+begin
+  drop index namespaces_traversal_ids_idx;
+  alter table namespaces drop constraint namespaces_pkey;
+  insert into namespaces
+  select base + n, '', '', null, 1, case
+    when n <= quarter then array[base + n]
+    when n <= 2 * quarter then array[base + pick(n, 12, quarter), base + n]
+    else array[base + pick(quarter + pick(n, 13, quarter), 12, quarter), base + quarter + pick(n, 13, quarter), base + n] end
+  from (select generate_series(1, count) as n) numbers;
+  alter table namespaces add primary key (id);
+end $$;
