@@ -45,6 +45,11 @@ public record TableDefinition(String name, List<Column> columns, List<String> ke
     return replacing() && !layout.mode().replacesByKey();
   }
 
+  /** What the versions of one row share, in a replacing table. */
+  public List<String> rowKey() {
+    return needsRecordColumns() ? RECORD_COLUMNS.stream().map(Column::name).toList() : key;
+  }
+
   /**
    * The sort key: as given, or else the path and then the key. An append table has its first time
    * column in place of a key, and may be sorted by nothing. The record columns come last.

@@ -70,10 +70,7 @@ record Target(TableDefinition table) {
 
   /** What the versions of one row share; nothing, in a table that holds each row once. */
   List<String> key() {
-    if (table.needsRecordColumns()) {
-      return TableDefinition.RECORD_COLUMNS.stream().map(Column::name).toList();
-    }
-    return table.replacing() ? table.key() : List.of();
+    return table.replacing() ? table.rowKey() : List.of();
   }
 
   /** Refuses a change that ClickHouse might allow, but that would part the table from the job. */

@@ -6,7 +6,6 @@ import static io.millrace.connectors.clickhouse.server.ClickHouseSql.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.PathColumn;
 import io.millrace.connectors.row.TableDefinition;
@@ -77,13 +76,10 @@ final class MoveSql {
       return "%s IN (%s)"
           .formatted(name(path.name()), list(moves.moves(), move -> text(move.from())));
     }
-    List<String> key =
-        table.needsRecordColumns()
-            ? TableDefinition.RECORD_COLUMNS.stream().map(Column::name).toList()
-            : table.key();
+
     return "(%1$s) IN (SELECT %1$s FROM %2$s WHERE %3$s)"
         .formatted(
-            list(key, ClickHouseSql::name),
+            list(table.rowKey(), ClickHouseSql::name),
             target,
             ownerColumns().stream()
                 .map(column -> name(column) + " IN (" + owners + ")")

@@ -68,11 +68,10 @@ public final class Rollback {
 
   /** An insert can outlive the job that sent it. */
   public void awaitInserts(Collection<String> tables) throws SQLException, InterruptedException {
-    String running =
-        "SELECT toInt64(count()) FROM system.processes WHERE startsWith(query, 'INSERT') AND arrayExists(name -> position(query, name) > 0, CAST([%s], 'Array(String)'))"
-            .formatted(ClickHouseSql.list(tables, table -> text(sql.table(table))));
-    while (clickhouse.number(running) > 0) {
-      Thread.sleep(POLL.toMillis());
+    for (String table : tables) {
+      while (new Fence(clickhouse, table).hasInserts()) {
+        Thread.sleep(POLL.toMillis());
+      }
     }
   }
 }
