@@ -1,6 +1,5 @@
 package io.millrace.sandbox.ops;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -121,19 +120,7 @@ class CheckTest {
             .formatted(user));
     edit("tables:", "streams: {config: streams.json}\ntables:");
     Blueprint plan = Blueprint.of(pipeline.read());
-    Path dir = pipeline.dir().resolve("clickhouse");
-    addUser(dir, "none", List.of("GRANT SHOW TABLES ON " + user + ".*"));
-    addUser(dir, "least", plan.grants());
-    addUser(
-        dir,
-        "most",
-        Stream.concat(
-                plan.grants().stream(),
-                plan.furtherGrants().values().stream().flatMap(List::stream))
-            .toList());
-    own = new ClickHouseServer(dir);
-    own.start();
-    edit("url: 'http.*', database:", "url: '" + own.url() + "', user: none, database:");
+    ClickHouseDatabase target = moveToAServerWithUsers(plan);
     assertThat(Command.here("check", pipeline.file()).output())
         .contains(plan.grants().get(0).replace("`default`", "`none`"))
         .contains(plan.postgres());
@@ -153,7 +140,7 @@ class CheckTest {
             Command.here("status", pipeline.file())
                 .output()
                 .matches("(?s).*\nk +streaming +\\d.*"));
-    assertThat(own.database(user).rows("select distinct path, m from t final"))
+    assertThat(target.rows("select distinct path, m from t final"))
         .containsExactly(List.of("2/3/", "9"));
 
     succeed("verify", pipeline.file());
@@ -163,9 +150,7 @@ class CheckTest {
         "n: Int32}",
         "n: {type: Int32, codec: ZSTD}, _timestamp: DateTime}, indexes: {i: n TYPE minmax GRANULARITY 1}, settings: {merge_with_ttl_timeout: 60}, retention: {column: _timestamp, keep: 9d}");
     pipeline.start(1);
-    pipeline.await(
-        "the new retention",
-        () -> requireNonNull(own).database(user).value("show create k").contains("TTL"));
+    pipeline.await("the new retention", () -> target.value("show create k").contains("TTL"));
     succeed("dead-letters", "purge", pipeline.file());
     succeed(
         "alter",
@@ -184,6 +169,24 @@ class CheckTest {
         .contains("would drop", "publication");
     succeed("retire", pipeline.file(), "--yes");
     assertThat(succeed("retire", pipeline.file())).contains("no slot and no publication");
+  }
+
+  /** They have no grant, the least, and the most. The pipeline begins as the first. */
+  private ClickHouseDatabase moveToAServerWithUsers(Blueprint plan) throws IOException {
+    Path dir = pipeline.dir().resolve("clickhouse");
+    addUser(dir, "none", List.of("GRANT SHOW TABLES ON " + pipeline.name() + ".*"));
+    addUser(dir, "least", plan.grants());
+    addUser(
+        dir,
+        "most",
+        Stream.concat(
+                plan.grants().stream(),
+                plan.furtherGrants().values().stream().flatMap(List::stream))
+            .toList());
+    own = new ClickHouseServer(dir);
+    own.start();
+    edit("url: 'http.*', database:", "url: '" + own.url() + "', user: none, database:");
+    return own.database(pipeline.name());
   }
 
   /** The sandbox's ClickHouse takes users only from files, when it starts. */
