@@ -2,6 +2,7 @@ package io.millrace.job.graph;
 
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.state.Compaction;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -13,6 +14,9 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.rocksdb.CompressionType;
 
 /**
  * The Flink settings that the job needs. What the user has set stays, unless it breaks the promise.
@@ -66,13 +70,14 @@ public final class FlinkSettings {
     prefer(
         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
         Duration.ofMinutes(1));
-    prefer(org.apache.flink.state.rocksdb.RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+    prefer(RocksDBOptions.OPTIONS_FACTORY, Compaction.class.getName());
+    prefer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
     prefer(
-        org.apache.flink.state.rocksdb.RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
+        RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
         List.of(
-            org.rocksdb.CompressionType.NO_COMPRESSION,
-            org.rocksdb.CompressionType.NO_COMPRESSION,
-            org.rocksdb.CompressionType.LZ4_COMPRESSION));
+            CompressionType.NO_COMPRESSION,
+            CompressionType.NO_COMPRESSION,
+            CompressionType.LZ4_COMPRESSION));
   }
 
   private <T> void prefer(ConfigOption<T> option, T value) {

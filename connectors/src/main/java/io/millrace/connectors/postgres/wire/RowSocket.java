@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import javax.net.ssl.SSLSocket;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.PGStream;
 import org.postgresql.core.QueryExecutorBase;
@@ -61,10 +62,6 @@ public final class RowSocket {
   /** Makes {@link #fill} give up after this long. */
   public void setPatience(Duration patience) throws IOException {
     socket.setSoTimeout((int) patience.toMillis());
-  }
-
-  public boolean isEncrypted() {
-    return socket instanceof javax.net.ssl.SSLSocket;
   }
 
   /** Starts a COPY, or replication. */
@@ -188,9 +185,9 @@ public final class RowSocket {
     }
   }
 
-  /** Whether the last {@link #fill} took all that the socket held. */
-  public boolean isDrained() {
-    return filled < buffer.length && buffer.length == BUFFER;
+  /** Whether all that has come was read. TLS cannot tell, and never says so. */
+  public boolean isDrained() throws IOException {
+    return !(socket instanceof SSLSocket) && in.available() == 0;
   }
 
   public boolean isDone() {

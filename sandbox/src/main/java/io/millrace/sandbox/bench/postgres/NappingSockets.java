@@ -14,7 +14,7 @@ import javax.net.SocketFactory;
  * WAL, and sends twice as fast when no reader has to be woken for each.
  */
 public final class NappingSockets extends SocketFactory {
-  private static final Duration NAP = Duration.ofMillis(10);
+  private static final Duration NAP = Duration.ofMillis(20);
 
   @Override
   public Socket createSocket() {
