@@ -3,8 +3,6 @@ package io.millrace.job.alter;
 import io.millrace.connectors.clickhouse.server.Change;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.catalog.SourceTable;
@@ -21,7 +19,6 @@ import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.streams.catalog.EventStream;
 import io.millrace.job.streams.catalog.Outlook;
 import io.millrace.job.streams.catalog.StreamSettings;
-import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -60,12 +57,12 @@ record Target(TableDefinition table) {
   }
 
   private static Target mirror(PostgresServer server, String publication, Feed feed) {
-    try (Postgres postgres = server.connect()) {
-      SourceTable source = Plan.describe(postgres, List.of(feed), publication).get(0);
-      return new Target(Plan.of(source, List.of(feed)).projections().get(0).table().definition());
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
+    return server.ask(
+        postgres -> {
+          SourceTable source = Plan.describe(postgres, List.of(feed), publication).get(0);
+          return new Target(
+              Plan.of(source, List.of(feed)).projections().get(0).table().definition());
+        });
   }
 
   /** What the versions of one row share; nothing, in a table that holds each row once. */

@@ -3,12 +3,9 @@ package io.millrace.job.check;
 import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseGrants;
-import io.millrace.connectors.clickhouse.server.ClickHouseServer;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.PulseTable;
 import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.kafka.server.KafkaServer;
-import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.row.DeadLetters;
@@ -49,7 +46,10 @@ public record Blueprint(
       findings.judge(
           () -> sources.tables().addAll(StreamCheck.run(streams, new Findings(pipeline))));
     }
-    List<String> ddl = ddl(pipeline, sources.tables(), findings);
+    List<String> ddl =
+        pipeline
+            .clickhouse()
+            .ask(clickhouse -> ddl(pipeline, clickhouse, sources.tables(), findings));
     findings.throwAny();
     ClickHouseGrants grants = new ClickHouseGrants(pipeline.clickhouse());
     Map<String, List<String>> further = new LinkedHashMap<>();
@@ -84,37 +84,32 @@ public record Blueprint(
     if (server == null) {
       return List.of();
     }
-    try (Postgres postgres = server.connect()) {
-      sources.addFrom(postgres, pipeline, findings);
-      return sources.read().isEmpty()
-          ? List.of()
-          : new PostgresCheck(server, postgres, pipeline.name(), findings::add)
-              .statements(sources.read());
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
+    return server.ask(
+        postgres -> {
+          sources.addFrom(postgres, pipeline, findings);
+          return sources.read().isEmpty()
+              ? List.of()
+              : new PostgresCheck(server, postgres, pipeline.name(), findings::add)
+                  .statements(sources.read());
+        });
   }
 
-  private static List<String> ddl(Pipeline pipeline, List<Table> tables, Findings findings) {
-    ClickHouseServer server = pipeline.clickhouse();
-    try (ClickHouse clickhouse = server.connect()) {
-      // A wrong login fails here, and not as a mistake in each table.
-      clickhouse.execute("SELECT 1");
-      List<String> statements = new ArrayList<>(List.of(clickhouse.sql().createDatabase()));
-      for (Table table : tables) {
-        findings.attempt(
-            () -> statements.addAll(new Schema(clickhouse, table.definition()).statements()));
-      }
-      statements.add(clickhouse.sql().createLedger());
-      statements.add(new PulseTable(clickhouse, pipeline.name()).creation());
+  private static List<String> ddl(
+      Pipeline pipeline, ClickHouse clickhouse, List<Table> tables, Findings findings)
+      throws SQLException {
+    // A wrong login fails here, and not as a mistake in each table.
+    clickhouse.execute("SELECT 1");
+    List<String> statements = new ArrayList<>(List.of(clickhouse.sql().createDatabase()));
+    for (Table table : tables) {
       findings.attempt(
-          () ->
-              statements.addAll(
-                  new Schema(clickhouse, DeadLetters.TABLE.definition()).statements()));
-      return statements;
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(server);
+          () -> statements.addAll(new Schema(clickhouse, table.definition()).statements()));
     }
+    statements.add(clickhouse.sql().createLedger());
+    statements.add(new PulseTable(clickhouse, pipeline.name()).creation());
+    findings.attempt(
+        () ->
+            statements.addAll(new Schema(clickhouse, DeadLetters.TABLE.definition()).statements()));
+    return statements;
   }
 
   private static List<String> kafka(Pipeline pipeline) {

@@ -13,7 +13,6 @@ import io.millrace.connectors.clickhouse.server.Views;
 import io.millrace.connectors.kafka.server.KafkaCheck;
 import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.kafka.server.KafkaServer;
-import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.row.DeadLetters;
@@ -100,14 +99,13 @@ public record Preflight(
 
   private static void checkPostgres(
       Pipeline pipeline, PostgresServer server, Sources sources, Findings findings) {
-    try (Postgres postgres = server.connect()) {
-      PostgresCheck check = new PostgresCheck(server, postgres, pipeline.name(), findings::add);
-      check.checkServer();
-      sources.addFrom(postgres, pipeline, findings);
-      check.checkRights(sources.read());
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
+    server.run(
+        postgres -> {
+          PostgresCheck check = new PostgresCheck(server, postgres, pipeline.name(), findings::add);
+          check.checkServer();
+          sources.addFrom(postgres, pipeline, findings);
+          check.checkRights(sources.read());
+        });
   }
 
   private static void checkTables(

@@ -1,9 +1,7 @@
 package io.millrace.job.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.connectors.clickhouse.server.AlterRow;
-import io.millrace.connectors.clickhouse.server.ClickHouse;
+import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.alter.Alter;
@@ -12,14 +10,10 @@ import io.millrace.job.pipeline.Pipeline;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "alter",
@@ -33,9 +27,6 @@ final class AlterCommand {
   static final class Common {
     @Mixin final PipelineArgument argument = new PipelineArgument();
 
-    @Spec(Spec.Target.MIXEE)
-    @Nullable CommandSpec spec;
-
     @Option(names = "--json", description = "Prints the report as JSON.")
     boolean json;
 
@@ -47,21 +38,19 @@ final class AlterCommand {
 
     <T> void report(Work<T> work, Consumer<T> printer) throws InterruptedException {
       if (workers < 1 || workers > MOST_WORKERS) {
-        throw new ParameterException(
-            requireNonNull(spec).commandLine(),
-            "--workers must be from 1 to " + MOST_WORKERS + ".");
+        throw argument.badCall("--workers must be from 1 to " + MOST_WORKERS + ".");
       }
       Pipeline pipeline = argument.read();
-      try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-        String user = System.getProperty("user.name", "");
-        T report = work.on(new Alters(pipeline, clickhouse, user, workers, System.err::println));
-        if (json) {
-          Json.print(report);
-        } else {
-          printer.accept(report);
-        }
-      } catch (SQLException e) {
-        throw Failure.of(e).explain(pipeline.clickhouse());
+      String user = System.getProperty("user.name", "");
+      ClickHouseServer server = pipeline.clickhouse();
+      T report =
+          server.ask(
+              clickhouse ->
+                  work.on(new Alters(pipeline, clickhouse, user, workers, System.err::println)));
+      if (json) {
+        Json.print(report);
+      } else {
+        printer.accept(report);
       }
     }
   }

@@ -1,11 +1,8 @@
 package io.millrace.job.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.connectors.clickhouse.compact.Compactor;
 import io.millrace.connectors.clickhouse.compact.Schedule;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
@@ -21,18 +18,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "compact",
     description = "Merges each cold partition to one part, and drops its tombstones.")
 final class CompactCommand implements Callable<Integer> {
   @Mixin final PipelineArgument argument = new PipelineArgument();
-  @Spec @Nullable CommandSpec spec;
 
   @Parameters(index = "1", arity = "0..1", paramLabel = "TABLE", description = "Only this table.")
   @Nullable String table;
@@ -50,33 +43,33 @@ final class CompactCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Pipeline pipeline = argument.read();
+    List<Compactor.Outcome> outcomes =
+        pipeline.clickhouse().ask(clickhouse -> compact(pipeline, clickhouse));
+    if (json) {
+      Json.print(outcomes);
+    } else if (outcomes.isEmpty()) {
+      System.out.println("There are no rows to compact.");
+    } else {
+      outcomes.forEach(CompactCommand::print);
+    }
+    return outcomes.stream().allMatch(outcome -> outcome.failures().isEmpty()) ? 0 : 1;
+  }
+
+  private List<Compactor.Outcome> compact(Pipeline pipeline, ClickHouse clickhouse)
+      throws SQLException {
     Schedule schedule = pipeline.compaction();
     Duration cold =
         Objects.requireNonNullElse(
             coldAfter, schedule == null ? Schedule.DEFAULT_COLD_AFTER : schedule.coldAfter());
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      Set<String> written = Ledger.read(clickhouse).of(pipeline.name()).keySet();
-      if (table != null && !written.contains(table)) {
-        throw new ParameterException(
-            requireNonNull(spec).commandLine(),
-            "The pipeline has not written a table \"%s\". %s"
-                .formatted(
-                    table, written.isEmpty() ? "Run it first." : Names.suggest(table, written)));
-      }
-      List<Compactor.Outcome> outcomes =
-          new Compactor(clickhouse, pipeline.name(), cold)
-              .compact(each -> table == null || table.equals(each));
-      if (json) {
-        Json.print(outcomes);
-      } else if (outcomes.isEmpty()) {
-        System.out.println("There are no rows to compact.");
-      } else {
-        outcomes.forEach(CompactCommand::print);
-      }
-      return outcomes.stream().allMatch(outcome -> outcome.failures().isEmpty()) ? 0 : 1;
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
+    Set<String> written = Ledger.read(clickhouse).of(pipeline.name()).keySet();
+    if (table != null && !written.contains(table)) {
+      throw argument.badCall(
+          "The pipeline has not written a table \"%s\". %s"
+              .formatted(
+                  table, written.isEmpty() ? "Run it first." : Names.suggest(table, written)));
     }
+    return new Compactor(clickhouse, pipeline.name(), cold)
+        .compact(each -> table == null || table.equals(each));
   }
 
   private static void print(Compactor.Outcome outcome) {

@@ -1,15 +1,12 @@
 package io.millrace.job.cli;
 
 import com.google.common.collect.Maps;
-import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.streams.completeness.Period;
 import io.millrace.job.streams.completeness.PeriodTable;
 import io.millrace.job.text.Printable;
-import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +37,7 @@ final class CompletenessCommand implements Callable<Integer> {
   @Option(
       names = "--periods",
       paramLabel = "N",
-      converter = LetterOptions.Limit.class,
+      converter = PositiveCount.class,
       description = "How many of each stream's newest periods to show (default: 3).")
   long shown = 3;
 
@@ -88,11 +85,9 @@ final class CompletenessCommand implements Callable<Integer> {
   }
 
   private static List<Period> read(Pipeline pipeline) {
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      return new PeriodTable(clickhouse, pipeline.name()).read();
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
-    }
+    return pipeline
+        .clickhouse()
+        .ask(clickhouse -> new PeriodTable(clickhouse, pipeline.name()).read());
   }
 
   private static void print(List<Period> periods, Collection<List<Period>> late) {

@@ -23,10 +23,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "init",
@@ -36,7 +33,6 @@ import picocli.CommandLine.Spec;
       "Passwords come from the variables PGPASSWORD and CLICKHOUSE_PASSWORD, which the file names."
     })
 final class InitCommand implements Callable<Integer> {
-  @Spec @Nullable CommandSpec spec;
   @Mixin final PipelineArgument argument = new PipelineArgument();
 
   @Option(
@@ -120,7 +116,8 @@ final class InitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (Files.exists(argument.file) && !force) {
-      throw badCall(argument.file + " exists. Name another file, or give --force to replace it.");
+      throw argument.badCall(
+          argument.file + " exists. Name another file, or give --force to replace it.");
     }
     Head head = new Head(argument.file, System.getenv());
     Draft draft;
@@ -129,7 +126,7 @@ final class InitCommand implements Callable<Integer> {
       draft = draft(head);
       head.read(draft.lines()).kafkaFeeds().forEach(KafkaFeed::table);
     } catch (IllegalArgumentException e) {
-      throw badCall(String.valueOf(e.getMessage()));
+      throw argument.badCall(String.valueOf(e.getMessage()));
     }
     try {
       Files.writeString(argument.file, head.with(draft.lines()));
@@ -169,9 +166,5 @@ final class InitCommand implements Callable<Integer> {
         requireNonNull(servers.postgres()),
         schemas,
         paths ? PostgresDraft.Paths.USE : PostgresDraft.Paths.PROPOSE);
-  }
-
-  private ParameterException badCall(String message) {
-    return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 }

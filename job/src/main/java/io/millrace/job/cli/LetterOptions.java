@@ -9,7 +9,6 @@ import io.millrace.job.replay.Replay;
 import java.sql.SQLException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -22,17 +21,6 @@ final class LetterOptions {
 
   @Option(names = "--json", description = "Reports as JSON.")
   boolean json;
-
-  /** Reads {@code --limit}. */
-  static final class Limit implements CommandLine.ITypeConverter<Long> {
-    @Override
-    public Long convert(String text) {
-      if (!text.matches("[1-9][0-9]{0,17}")) {
-        throw new CommandLine.TypeConversionException("give a whole number above 0.");
-      }
-      return Long.valueOf(text);
-    }
-  }
 
   /** For each Kafka table, the version up to which the ledger shows its letters as replayed. */
   static Map<String, Long> replayed(Pipeline pipeline, ClickHouse clickhouse) throws SQLException {

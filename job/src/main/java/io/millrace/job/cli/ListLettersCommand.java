@@ -3,7 +3,6 @@ package io.millrace.job.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.LetterTable;
 import io.millrace.connectors.row.DeadLetters.Letter;
 import io.millrace.job.pipeline.Pipeline;
@@ -27,13 +26,15 @@ final class ListLettersCommand implements Runnable {
   @Option(
       names = "--limit",
       paramLabel = "N",
-      converter = LetterOptions.Limit.class,
+      converter = PositiveCount.class,
       description = "How many to show (default: ${DEFAULT-VALUE}).")
   long limit = 20;
 
   @Override
   public void run() {
-    List<LetterTable.Stored> letters = read(options.argument.read());
+    Pipeline pipeline = options.argument.read();
+    List<LetterTable.Stored> letters =
+        pipeline.clickhouse().ask(clickhouse -> read(pipeline, clickhouse));
     if (options.json) {
       Json.print(letters.stream().map(ListLettersCommand::fields).toList());
     } else if (letters.isEmpty()) {
@@ -43,15 +44,12 @@ final class ListLettersCommand implements Runnable {
     }
   }
 
-  private List<LetterTable.Stored> read(Pipeline pipeline) {
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      LetterTable letters = new LetterTable(clickhouse, pipeline.name());
-      return letters.exists()
-          ? letters.newest(options.table, LetterOptions.replayed(pipeline, clickhouse), limit)
-          : List.of();
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
-    }
+  private List<LetterTable.Stored> read(Pipeline pipeline, ClickHouse clickhouse)
+      throws SQLException {
+    LetterTable letters = new LetterTable(clickhouse, pipeline.name());
+    return letters.exists()
+        ? letters.newest(options.table, LetterOptions.replayed(pipeline, clickhouse), limit)
+        : List.of();
   }
 
   private static Map<String, @Nullable Object> fields(LetterTable.Stored stored) {

@@ -1,7 +1,5 @@
 package io.millrace.job.cli;
 
-import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.LetterTable;
 import io.millrace.job.pipeline.Pipeline;
 import java.sql.SQLException;
@@ -16,16 +14,18 @@ final class PurgeCommand implements Runnable {
   @Override
   public void run() {
     Pipeline pipeline = options.argument.read();
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      LetterTable letters = new LetterTable(clickhouse, pipeline.name());
-      long removed = letters.exists() ? letters.purge(options.table) : 0;
-      if (options.json) {
-        Json.print(Map.of("removed", removed));
-      } else {
-        System.out.println("Dead letters removed: " + removed);
-      }
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
+    long removed =
+        pipeline
+            .clickhouse()
+            .ask(clickhouse -> purge(new LetterTable(clickhouse, pipeline.name())));
+    if (options.json) {
+      Json.print(Map.of("removed", removed));
+    } else {
+      System.out.println("Dead letters removed: " + removed);
     }
+  }
+
+  private long purge(LetterTable letters) throws SQLException {
+    return letters.exists() ? letters.purge(options.table) : 0;
   }
 }

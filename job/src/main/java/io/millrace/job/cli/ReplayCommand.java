@@ -1,7 +1,6 @@
 package io.millrace.job.cli;
 
 import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.LetterTable;
 import io.millrace.connectors.clickhouse.server.RequestTable;
 import io.millrace.connectors.row.DeadLetters;
@@ -31,7 +30,7 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--limit",
       paramLabel = "N",
-      converter = LetterOptions.Limit.class,
+      converter = PositiveCount.class,
       description = "Only the oldest N letters of each table.")
   long limit = Long.MAX_VALUE;
 
@@ -52,18 +51,19 @@ final class ReplayCommand implements Callable<Integer> {
                 ? pipeline.kafkaTopics()
                 : Map.of(options.table, pipeline.topicsOf(options.table)))
             .keySet();
-    List<Outcome> outcomes = new ArrayList<>();
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      if (new LetterTable(clickhouse, pipeline.name()).exists()) {
-        for (String table : tables) {
-          replay(pipeline, clickhouse, table).ifPresent(outcomes::add);
-        }
-      }
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
-    }
-    report(outcomes);
+    report(pipeline.clickhouse().ask(clickhouse -> replayAll(pipeline, clickhouse, tables)));
     return 0;
+  }
+
+  private List<Outcome> replayAll(Pipeline pipeline, ClickHouse clickhouse, Set<String> tables)
+      throws SQLException, InterruptedException {
+    List<Outcome> outcomes = new ArrayList<>();
+    if (new LetterTable(clickhouse, pipeline.name()).exists()) {
+      for (String table : tables) {
+        replay(pipeline, clickhouse, table).ifPresent(outcomes::add);
+      }
+    }
+    return outcomes;
   }
 
   private Optional<Outcome> replay(Pipeline pipeline, ClickHouse clickhouse, String table)

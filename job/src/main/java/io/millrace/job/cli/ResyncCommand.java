@@ -2,32 +2,23 @@ package io.millrace.job.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.RequestTable;
 import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.resync.Resync;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "resync", description = "Brings a table back in step with its source.")
 final class ResyncCommand implements Runnable {
   @Mixin final PipelineArgument argument = new PipelineArgument();
-
-  @Spec @Nullable CommandSpec spec;
 
   @Parameters(
       index = "1",
@@ -50,7 +41,7 @@ final class ResyncCommand implements Runnable {
   @Override
   public void run() {
     if (newSlot != table.isEmpty() || (newSlot && acceptGap)) {
-      throw badCall("Give a TABLE, or else --new-slot alone.");
+      throw argument.badCall("Give a TABLE, or else --new-slot alone.");
     }
     Pipeline pipeline = argument.read();
     if (acceptGap) {
@@ -67,16 +58,12 @@ final class ResyncCommand implements Runnable {
   private void load(Resync resync) {
     Set<String> choices = resync.choices().keySet();
     if (!choices.contains(table)) {
-      throw badCall(
+      throw argument.badCall(
           "The pipeline has no PostgreSQL table \"%s\". %s"
               .formatted(table, Names.suggest(table, choices)));
     }
     resync.table(table);
     System.out.printf("The job will load %s again. `millrace wait` returns when it has.%n", table);
-  }
-
-  private ParameterException badCall(String message) {
-    return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 
   private void acceptGap(Pipeline pipeline) {
@@ -87,12 +74,12 @@ final class ResyncCommand implements Runnable {
           "Kafka has deleted no record of %s, so there is no gap to accept.%n", table);
       return;
     }
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      new RequestTable(clickhouse, pipeline.name())
-          .add(RequestTable.Kind.ACCEPT_GAP, table, beginnings);
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
-    }
+    pipeline
+        .clickhouse()
+        .run(
+            clickhouse ->
+                new RequestTable(clickhouse, pipeline.name())
+                    .add(RequestTable.Kind.ACCEPT_GAP, table, beginnings));
     System.out.printf(
         "When the job next starts, %s goes on without what it has not read of:%n", table);
     new TreeMap<>(beginnings)

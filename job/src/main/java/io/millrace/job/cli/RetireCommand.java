@@ -1,7 +1,6 @@
 package io.millrace.job.cli;
 
 import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.Retirement;
 import io.millrace.connectors.postgres.catalog.Slot;
@@ -37,11 +36,7 @@ final class RetireCommand implements Callable<Integer> {
           "The pipeline reads no PostgreSQL table, so it has nothing to drop. Kafka forgets its consumer groups by itself.");
       return 0;
     }
-    try (Postgres postgres = server.connect()) {
-      return retire(postgres, pipeline.name());
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
+    return server.ask(postgres -> retire(postgres, pipeline.name()));
   }
 
   private int retire(Postgres postgres, String pipeline) throws SQLException {

@@ -1,20 +1,14 @@
 package io.millrace.job.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.job.rewind.Rewind;
 import io.millrace.job.rewind.Savepoint;
 import io.millrace.job.run.StateDir;
 import io.millrace.job.text.Printable;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "rewind",
@@ -25,7 +19,6 @@ import picocli.CommandLine.Spec;
 final class RewindCommand implements Callable<Integer> {
   private static final Path START = Path.of("start");
 
-  @Spec @Nullable CommandSpec spec;
   @Mixin final PipelineArgument argument = new PipelineArgument();
 
   @Option(
@@ -38,8 +31,7 @@ final class RewindCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     if (!to.equals(START) && !StateDir.isComplete(to)) {
-      throw new ParameterException(
-          requireNonNull(spec).commandLine(),
+      throw argument.badCall(
           to + " is not a savepoint. Name a folder that holds a file _metadata, or `start`.");
     }
     Rewind.to(argument.read(), to.equals(START) ? Savepoint.START : Savepoint.read(to))

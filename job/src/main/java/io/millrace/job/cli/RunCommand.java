@@ -1,7 +1,5 @@
 package io.millrace.job.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.check.Preflight;
@@ -24,10 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
@@ -40,7 +35,6 @@ final class RunCommand implements Callable<Integer> {
   private static final Duration LONGEST_STOP = Duration.ofMinutes(10);
   private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
 
-  @Spec @Nullable CommandSpec spec;
   @Mixin final PipelineArgument argument = new PipelineArgument();
 
   @Option(
@@ -102,15 +96,13 @@ final class RunCommand implements Callable<Integer> {
 
   private void checkOptions() {
     if (parallelism < 1 || parallelism > MOST_PARALLELISM) {
-      throw new ParameterException(
-          requireNonNull(spec).commandLine(),
+      throw argument.badCall(
           "--parallelism is from 1 to "
               + MOST_PARALLELISM
               + ". For more, submit the job to a Flink cluster.");
     }
     if (savepoint != null && !StateDir.isComplete(savepoint)) {
-      throw new ParameterException(
-          requireNonNull(spec).commandLine(),
+      throw argument.badCall(
           savepoint + " is not a savepoint. Name a folder that holds a file _metadata.");
     }
   }

@@ -1,7 +1,5 @@
 package io.millrace.job.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.verify.Verdict;
@@ -12,13 +10,9 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
@@ -26,8 +20,6 @@ import picocli.CommandLine.Spec;
         "Compares the PostgreSQL tables and paths tables with their source, value by value.")
 final class VerifyCommand implements Callable<Integer> {
   @Mixin final PipelineArgument argument = new PipelineArgument();
-
-  @Spec @Nullable CommandSpec spec;
 
   @Option(names = "--repair", description = "Mends the rows that differ, through the running job.")
   boolean repair;
@@ -53,8 +45,7 @@ final class VerifyCommand implements Callable<Integer> {
     List<String> known = Verification.tables(pipeline);
     for (String table : tables) {
       if (!known.contains(table)) {
-        throw new ParameterException(
-            requireNonNull(spec).commandLine(),
+        throw argument.badCall(
             "The pipeline has no PostgreSQL table \"%s\". %s"
                 .formatted(table, Names.suggest(table, known)));
       }

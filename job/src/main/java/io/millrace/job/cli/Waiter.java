@@ -30,29 +30,34 @@ public final class Waiter {
   /** Waits until each of these tables has reached its positions. */
   static void await(Pipeline pipeline, Map<String, Map<String, Long>> positions, Duration timeout)
       throws InterruptedException {
+    pipeline.clickhouse().run(clickhouse -> poll(pipeline, clickhouse, positions, timeout));
+  }
+
+  private static void poll(
+      Pipeline pipeline,
+      ClickHouse clickhouse,
+      Map<String, Map<String, Long>> positions,
+      Duration timeout)
+      throws SQLException, InterruptedException {
     long began = System.nanoTime();
     Map<String, Map<String, Long>> behind = new TreeMap<>(positions);
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      while (true) {
-        Optional<SQLException> failure = dropArrived(behind, clickhouse, pipeline);
-        if (behind.isEmpty()) {
-          return;
-        }
-        long waited = System.nanoTime() - began;
-        if (failure.isPresent()
-            && (waited > timeout.toNanos() || !Failure.of(failure.get()).isPassing())) {
-          throw failure.get();
-        }
-        if (waited > timeout.toNanos()) {
-          throw new Refusal(
-              "These tables have not caught up in time: %s. See that the job runs and what its log says, or give a longer --timeout."
-                  .formatted(String.join(", ", behind.keySet())));
-        }
-        TimeUnit.NANOSECONDS.sleep(
-            Math.min(LONGEST_POLL.toNanos(), FIRST_POLL.toNanos() + waited / 50));
+    while (true) {
+      Optional<SQLException> failure = dropArrived(behind, clickhouse, pipeline);
+      if (behind.isEmpty()) {
+        return;
       }
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
+      long waited = System.nanoTime() - began;
+      if (failure.isPresent()
+          && (waited > timeout.toNanos() || !Failure.of(failure.get()).isPassing())) {
+        throw failure.get();
+      }
+      if (waited > timeout.toNanos()) {
+        throw new Refusal(
+            "These tables have not caught up in time: %s. See that the job runs and what its log says, or give a longer --timeout."
+                .formatted(String.join(", ", behind.keySet())));
+      }
+      TimeUnit.NANOSECONDS.sleep(
+          Math.min(LONGEST_POLL.toNanos(), FIRST_POLL.toNanos() + waited / 50));
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.stream.Requests;
@@ -73,21 +72,23 @@ public final class Feeds {
     pipeline.kafkaEnds().forEach((table, ends) -> positions.put(table, new TreeMap<>(ends)));
     PostgresServer server = pipeline.postgres();
     if (server != null) {
-      try (Postgres postgres = server.connect()) {
-        List<String> filled = pipeline.postgresTables(postgres);
-        Map<String, Long> now =
-            Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
-        filled.forEach(table -> positions.put(table, now));
-        positions.computeIfAbsent(DeadLetters.NAME, table -> new TreeMap<>()).putAll(now);
-        followers(pipeline)
-            .forEach(
-                (ids, tables) ->
-                    tables.forEach(
-                        table -> requireNonNull(positions.get(table)).putAll(followed(ids, now))));
-      } catch (SQLException e) {
-        throw PostgresCheck.explain(server, e);
-      }
+      server.run(postgres -> addPostgres(pipeline, postgres, positions));
     }
     return positions;
+  }
+
+  private static void addPostgres(
+      Pipeline pipeline, Postgres postgres, Map<String, Map<String, Long>> positions)
+      throws SQLException {
+    List<String> filled = pipeline.postgresTables(postgres);
+    Map<String, Long> now =
+        Map.of(Requests.POSITION, Requests.askForProgress(postgres, pipeline.name()));
+    filled.forEach(table -> positions.put(table, now));
+    positions.computeIfAbsent(DeadLetters.NAME, table -> new TreeMap<>()).putAll(now);
+    followers(pipeline)
+        .forEach(
+            (ids, tables) ->
+                tables.forEach(
+                    table -> requireNonNull(positions.get(table)).putAll(followed(ids, now))));
   }
 }

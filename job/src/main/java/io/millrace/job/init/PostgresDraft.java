@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.References;
 import io.millrace.connectors.postgres.catalog.SourceTable;
@@ -51,39 +50,41 @@ public final class PostgresDraft {
 
   /** Reads the given schemas, or with none given all. */
   public static Draft of(PostgresServer server, List<String> schemas, Paths paths) {
-    try (Postgres postgres = server.connect()) {
-      List<TableName> all = postgres.tableNames();
-      List<String> known = all.stream().map(TableName::schema).distinct().toList();
-      for (String schema : schemas) {
-        if (!known.contains(schema)) {
-          throw new Refusal(
-              "The schema \"%s\" has no tables. %s"
-                  .formatted(schema, known.isEmpty() ? "" : Names.suggest(schema, known)));
-        }
-      }
-      PostgresDraft draft = new PostgresDraft(paths);
-      draft.name(
-          postgres
-              .describe(
-                  all.stream()
-                      .filter(name -> schemas.isEmpty() || schemas.contains(name.schema()))
-                      .toList(),
-                  "")
-              .values());
-      if (draft.names.isEmpty()) {
+    return server.ask(postgres -> read(server, postgres, schemas, paths));
+  }
+
+  private static Draft read(
+      PostgresServer server, Postgres postgres, List<String> schemas, Paths paths)
+      throws SQLException {
+    List<TableName> all = postgres.tableNames();
+    List<String> known = all.stream().map(TableName::schema).distinct().toList();
+    for (String schema : schemas) {
+      if (!known.contains(schema)) {
         throw new Refusal(
-            "PostgreSQL at %s has no table that can be copied. %s"
-                .formatted(
-                    server.address(),
-                    draft.leftOut.values().stream()
-                        .findFirst()
-                        .orElse("Name another database in its URL.")));
+            "The schema \"%s\" has no tables. %s"
+                .formatted(schema, known.isEmpty() ? "" : Names.suggest(schema, known)));
       }
-      return draft.write(
-          new Trees(List.copyOf(draft.names.keySet()), new References(postgres)).find());
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
     }
+    PostgresDraft draft = new PostgresDraft(paths);
+    draft.name(
+        postgres
+            .describe(
+                all.stream()
+                    .filter(name -> schemas.isEmpty() || schemas.contains(name.schema()))
+                    .toList(),
+                "")
+            .values());
+    if (draft.names.isEmpty()) {
+      throw new Refusal(
+          "PostgreSQL at %s has no table that can be copied. %s"
+              .formatted(
+                  server.address(),
+                  draft.leftOut.values().stream()
+                      .findFirst()
+                      .orElse("Name another database in its URL.")));
+    }
+    return draft.write(
+        new Trees(List.copyOf(draft.names.keySet()), new References(postgres)).find());
   }
 
   /** A table keeps its own name. Of two with one name, that in {@code public} does. */

@@ -4,11 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.stream.Requests;
@@ -45,40 +42,35 @@ public final class Resync {
     pipeline.hierarchies().forEach(each -> choices.put(each.nodeIds(), each.allIds()));
     HierarchyTables.pathsTables(pipeline.hierarchies())
         .forEach((ids, table) -> choices.put(table.name(), List.of(ids)));
-    try (Postgres postgres = server.connect()) {
-      pipeline
-          .selection()
-          .resolve(postgres)
-          .feeds()
-          .forEach(feed -> choices.putIfAbsent(feed.table(), List.of(feed.table())));
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
+    server
+        .ask(pipeline.selection()::resolve)
+        .feeds()
+        .forEach(feed -> choices.putIfAbsent(feed.table(), List.of(feed.table())));
     return choices;
   }
 
   /** Asks the job for a load. A job that is stopped finds the request when it starts. */
   public void table(String name) {
     List<Table> tables = Preflight.check(pipeline).tables();
-    // The job will not make again a table that was dropped, as it could not fill it alone.
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      for (Table table : tables) {
-        Schema schema = new Schema(clickhouse, table.definition());
-        if (table.name().equals(name)
-            && !Ledger.read(clickhouse).of(pipeline.name()).isEmpty()
-            && !schema.exists()) {
-          clickhouse.execute(clickhouse.sql().createTable(table.definition()));
-        }
+    pipeline.clickhouse().run(clickhouse -> createIfDropped(clickhouse, tables, name));
+    server.run(
+        postgres -> {
+          for (String feed : requireNonNull(choices().get(name))) {
+            Requests.askForLoad(postgres, pipeline.name(), feed);
+          }
+        });
+  }
+
+  /** The job will not make again a table that was dropped, as it could not fill it alone. */
+  private void createIfDropped(ClickHouse clickhouse, List<Table> tables, String name)
+      throws SQLException {
+    for (Table table : tables) {
+      Schema schema = new Schema(clickhouse, table.definition());
+      if (table.name().equals(name)
+          && !Ledger.read(clickhouse).of(pipeline.name()).isEmpty()
+          && !schema.exists()) {
+        clickhouse.execute(clickhouse.sql().createTable(table.definition()));
       }
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
-    }
-    try (Postgres postgres = server.connect()) {
-      for (String feed : requireNonNull(choices().get(name))) {
-        Requests.askForLoad(postgres, pipeline.name(), feed);
-      }
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
     }
   }
 
@@ -94,20 +86,16 @@ public final class Resync {
               + pipeline.name()
               + " has stored nothing yet. Start it without state, and it makes its slot.");
     }
-    try (Postgres postgres = server.connect()) {
-      postgres.dropSlot(Slot.nameFor(pipeline.name()));
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      long base = ledger.epochs(pipeline.name()).base() + 1;
-      List<LedgerRow> rows =
-          Ledger.read(clickhouse).of(pipeline.name()).values().stream()
-              .map(row -> row.rebased(base, Requests::isPosition))
-              .toList();
-      clickhouse.execute(clickhouse.sql().writeLedger(rows));
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
-    }
+    server.run(postgres -> postgres.dropSlot(Slot.nameFor(pipeline.name())));
+    long base = ledger.epochs(pipeline.name()).base() + 1;
+    pipeline.clickhouse().run(clickhouse -> rebase(clickhouse, base));
+  }
+
+  private void rebase(ClickHouse clickhouse, long base) throws SQLException {
+    List<LedgerRow> rows =
+        Ledger.read(clickhouse).of(pipeline.name()).values().stream()
+            .map(row -> row.rebased(base, Requests::isPosition))
+            .toList();
+    clickhouse.execute(clickhouse.sql().writeLedger(rows));
   }
 }

@@ -3,13 +3,10 @@ package io.millrace.job.rewind;
 import com.google.common.collect.Maps;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
 import io.millrace.connectors.clickhouse.server.RequestTable;
 import io.millrace.connectors.clickhouse.server.Rollback;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.stream.Requests;
@@ -21,7 +18,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -77,17 +73,17 @@ public final class Rewind {
   /** Returns what became of each table. The job must be stopped. */
   public static Map<String, Outcome> to(Pipeline pipeline, Savepoint savepoint)
       throws InterruptedException {
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      return new Rewind(pipeline, savepoint, clickhouse).run();
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(pipeline.clickhouse());
-    }
+    return pipeline
+        .clickhouse()
+        .ask(clickhouse -> new Rewind(pipeline, savepoint, clickhouse).run());
   }
 
   private Map<String, Outcome> run() throws SQLException, InterruptedException {
     Map<String, LedgerRow> ledger = new TreeMap<>(Ledger.read(clickhouse).of(pipeline.name()));
     obstacles.checkHistory(ledger, requests.read(RequestTable.Kind.REWIND));
-    Set<String> mirrors = Set.copyOf(onPostgres(pipeline::postgresTables).orElse(List.of()));
+    PostgresServer server = pipeline.postgres();
+    Set<String> mirrors =
+        server == null ? Set.of() : Set.copyOf(server.ask(pipeline::postgresTables));
     Set<String> fromKafka = pipeline.kafkaEnds().keySet();
     List<Step> steps = new ArrayList<>();
     for (LedgerRow now : ledger.values()) {
@@ -97,12 +93,9 @@ public final class Rewind {
     if (!Ledger.read(clickhouse).of(pipeline.name()).equals(ledger)) {
       throw new Refusal("The job of " + pipeline.name() + " is running. Stop it first.");
     }
-    var unused =
-        onPostgres(
-            postgres -> {
-              postgres.dropSlot(Slot.nameFor(pipeline.name()));
-              return true;
-            });
+    if (server != null) {
+      server.run(postgres -> postgres.dropSlot(Slot.nameFor(pipeline.name())));
+    }
     if (!steps.isEmpty()) {
       carryOut(steps);
     }
@@ -114,7 +107,7 @@ public final class Rewind {
       throws SQLException {
     String name = now.table();
     boolean known = savepoint.logs().containsKey(name);
-    if (!known && !rollback.exists(name)) {
+    if (!known && !clickhouse.hasTable(name)) {
       return Outcome.DISOWNED;
     }
     boolean hasNewer = rollback.newestAfter(name, anchor.epoch()).isPresent();
@@ -126,7 +119,7 @@ public final class Rewind {
     }
     if (fromKafka.contains(name)) {
       // Records that all became dead letters must be there to read again too.
-      if (rollback.exists(name)
+      if (clickhouse.hasTable(name)
           && (hasNewer
               || !anchor.hasReached(
                   Maps.filterKeys(now.positions(), each -> !Requests.isPosition(each))))) {
@@ -201,22 +194,6 @@ public final class Rewind {
     if (!steps.isEmpty()) {
       clickhouse.executeLong(
           clickhouse.sql().writeLedger(steps.stream().map(row).toList()), Map.of());
-    }
-  }
-
-  private interface Question<T> {
-    T ask(Postgres postgres) throws SQLException;
-  }
-
-  private <T> Optional<T> onPostgres(Question<T> question) {
-    PostgresServer server = pipeline.postgres();
-    if (server == null) {
-      return Optional.empty();
-    }
-    try (Postgres postgres = server.connect()) {
-      return Optional.of(question.ask(postgres));
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
     }
   }
 }

@@ -11,8 +11,6 @@ import io.millrace.connectors.clickhouse.server.LedgerRow;
 import io.millrace.connectors.clickhouse.server.LetterTable;
 import io.millrace.connectors.clickhouse.server.Pulse;
 import io.millrace.connectors.clickhouse.server.PulseTable;
-import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.SlotUse;
 import io.millrace.connectors.postgres.load.LoadMarks;
@@ -104,12 +102,11 @@ record Facts(
   }
 
   private static Source source(PostgresServer server, String pipeline) {
-    try (Postgres postgres = server.connect()) {
-      return new Source(
-          SlotUse.read(postgres, pipeline).orElse(null), postgres.oldestWriter().orElse(null));
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
+    return server.ask(
+        postgres ->
+            new Source(
+                SlotUse.read(postgres, pipeline).orElse(null),
+                postgres.oldestWriter().orElse(null)));
   }
 
   @Nullable SlotUse slot() {

@@ -3,7 +3,6 @@ package io.millrace.job.verify;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.row.Refusal;
 import java.sql.Connection;
@@ -40,7 +39,7 @@ record Servers(PostgresServer postgres, ClickHouseServer clickhouse) {
         .map(
             cause ->
                 cause instanceof PSQLException
-                    ? PostgresCheck.explain(postgres, cause)
+                    ? postgres.explain(cause)
                     : Failure.of(cause).explain(clickhouse));
   }
 }

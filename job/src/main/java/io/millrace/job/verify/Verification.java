@@ -2,7 +2,6 @@ package io.millrace.job.verify;
 
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.postgres.catalog.Postgres;
-import io.millrace.connectors.postgres.catalog.PostgresCheck;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.stream.Requests;
@@ -58,12 +57,7 @@ public final class Verification implements AutoCloseable {
 
   /** The names of the tables that can be compared. */
   public static List<String> tables(Pipeline pipeline) {
-    PostgresServer server = postgresOf(pipeline);
-    try (Postgres postgres = server.connect()) {
-      return pipeline.postgresTables(postgres);
-    } catch (SQLException e) {
-      throw PostgresCheck.explain(server, e);
-    }
+    return postgresOf(pipeline).ask(pipeline::postgresTables);
   }
 
   /**

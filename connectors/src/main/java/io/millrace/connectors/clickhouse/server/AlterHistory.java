@@ -60,7 +60,7 @@ public final class AlterHistory {
 
   /** The pipeline's alters, the oldest first. */
   public List<AlterRow> list() throws SQLException {
-    if (clickhouse.query(clickhouse.sql().existingTable(NAME), row -> true).isEmpty()) {
+    if (!clickhouse.hasTable(NAME)) {
       return List.of();
     }
     return clickhouse.query(

@@ -71,6 +71,10 @@ public final class ClickHouse implements AutoCloseable {
     }
   }
 
+  public boolean hasTable(String table) throws SQLException {
+    return !query(sql.existingTable(table), row -> true).isEmpty();
+  }
+
   public long number(String query) throws SQLException {
     return query(query, row -> row.getLong(1)).get(0);
   }

@@ -28,8 +28,36 @@ public record ClickHouseServer(
           "distributed_ddl_output_mode",
           "none_only_active");
 
+  /** Finds something out on a connection, and may throw one more kind of exception. */
+  public interface Question<T, X extends Exception> {
+    T askOf(ClickHouse clickhouse) throws SQLException, X;
+  }
+
+  /** Does something on a connection, and may throw one more kind of exception. */
+  public interface Errand<X extends Exception> {
+    void runOn(ClickHouse clickhouse) throws SQLException, X;
+  }
+
   public ClickHouse connect() throws SQLException {
     return new ClickHouse(this);
+  }
+
+  /** Connects for one question. A failure becomes a refusal with its remedy. */
+  public <T, X extends Exception> T ask(Question<T, X> question) throws X {
+    try (ClickHouse clickhouse = connect()) {
+      return question.askOf(clickhouse);
+    } catch (SQLException e) {
+      throw Failure.of(e).explain(this);
+    }
+  }
+
+  /** The same for work that has no answer. */
+  public <X extends Exception> void run(Errand<X> errand) throws X {
+    try (ClickHouse clickhouse = connect()) {
+      errand.runOn(clickhouse);
+    } catch (SQLException e) {
+      throw Failure.of(e).explain(this);
+    }
   }
 
   /** A bare JDBC connection, with some more of ClickHouse's settings. */

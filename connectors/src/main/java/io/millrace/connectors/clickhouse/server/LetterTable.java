@@ -43,9 +43,7 @@ public final class LetterTable {
   }
 
   public boolean exists() throws SQLException {
-    return !clickhouse
-        .query(clickhouse.sql().existingTable(DeadLetters.NAME), row -> true)
-        .isEmpty();
+    return clickhouse.hasTable(DeadLetters.NAME);
   }
 
   /** How many letters each table has. */

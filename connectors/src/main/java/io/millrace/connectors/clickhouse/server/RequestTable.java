@@ -58,7 +58,7 @@ public final class RequestTable {
   /** For each table, the highest of each position that was ever asked for. */
   public Map<String, Map<String, Long>> read(Kind kind) throws SQLException {
     record Asked(String table, String position, long value) {}
-    if (clickhouse.query(clickhouse.sql().existingTable(NAME), row -> true).isEmpty()) {
+    if (!clickhouse.hasTable(NAME)) {
       return Map.of();
     }
     String query =

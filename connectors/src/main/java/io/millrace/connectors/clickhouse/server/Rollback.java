@@ -25,14 +25,10 @@ public final class Rollback {
     this.pipeline = pipeline;
   }
 
-  public boolean exists(String table) throws SQLException {
-    return !clickhouse.query(sql.existingTable(table), row -> true).isEmpty();
-  }
-
   /** The newest epoch of a table's rows, if that is after this one. */
   public OptionalLong newestAfter(String table, long epoch) throws SQLException {
     long version =
-        exists(table)
+        clickhouse.hasTable(table)
             ? clickhouse.number(
                 "SELECT toInt64(max(_version)) FROM " + sql.table(table) + after(table, epoch))
             : 0;

@@ -49,25 +49,6 @@ public final class PostgresCheck {
     this.problems = problems;
   }
 
-  /** Words a failure to connect or to ask. */
-  public static Refusal explain(PostgresServer server, SQLException failure) {
-    String state = String.valueOf(failure.getSQLState());
-    String remedy =
-        switch (state) {
-          case "28P01", "08004" -> "Correct postgres.user and postgres.password.";
-          case "28000" -> "Correct postgres.user, or let it in through pg_hba.conf.";
-          case "3D000" -> "Correct the database at the end of postgres.url.";
-          default ->
-              state.startsWith("08") || state.startsWith("57")
-                  ? "Start the server, or correct postgres.url."
-                  : "Mend that on the server, and try again.";
-        };
-    String said = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
-    return new Refusal(
-        "Cannot use PostgreSQL at %s: %s. %s"
-            .formatted(server.address(), said.replaceFirst("\\.( Check that .*)?$", ""), remedy));
-  }
-
   private Settings settings() throws SQLException {
     return postgres.one(
         PostgresSql.SERVER,
@@ -132,7 +113,7 @@ public final class PostgresCheck {
             "PostgreSQL has no free WAL sender. Stop a client that holds one, or "
                 + raise("max_wal_senders"));
       } else {
-        problems.accept(explain(server, e).getMessage());
+        problems.accept(server.explain(e).getMessage());
       }
     }
   }

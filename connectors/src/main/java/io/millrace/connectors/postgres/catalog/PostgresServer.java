@@ -27,9 +27,55 @@ public record PostgresServer(String url, String user, Secret password) implement
           .map(setting -> "-c " + setting)
           .collect(joining(" "));
 
+  /** Finds something out on a connection. */
+  public interface Question<T> {
+    T askOf(Postgres postgres) throws SQLException;
+  }
+
+  /** Does something on a connection. */
+  public interface Errand {
+    void runOn(Postgres postgres) throws SQLException;
+  }
+
   public Postgres connect() throws SQLException {
-    Connection connection = open(new Properties());
-    return new Postgres(connection);
+    return new Postgres(open(new Properties()));
+  }
+
+  /** Connects for one question. A failure becomes a {@link Refusal} with its remedy. */
+  public <T> T ask(Question<T> question) {
+    try (Postgres postgres = connect()) {
+      return question.askOf(postgres);
+    } catch (SQLException e) {
+      throw explain(e);
+    }
+  }
+
+  /** The same for work that has no answer. */
+  public void run(Errand errand) {
+    try (Postgres postgres = connect()) {
+      errand.runOn(postgres);
+    } catch (SQLException e) {
+      throw explain(e);
+    }
+  }
+
+  /** Words a failure to connect or to ask. */
+  public Refusal explain(SQLException failure) {
+    String state = String.valueOf(failure.getSQLState());
+    String remedy =
+        switch (state) {
+          case "28P01", "08004" -> "Correct postgres.user and postgres.password.";
+          case "28000" -> "Correct postgres.user, or let it in through pg_hba.conf.";
+          case "3D000" -> "Correct the database at the end of postgres.url.";
+          default ->
+              state.startsWith("08") || state.startsWith("57")
+                  ? "Start the server, or correct postgres.url."
+                  : "Mend that on the server, and try again.";
+        };
+    String said = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    return new Refusal(
+        "Cannot use PostgreSQL at %s: %s. %s"
+            .formatted(address(), said.replaceFirst("\\.( Check that .*)?$", ""), remedy));
   }
 
   public Connection connectForReplication() throws SQLException {

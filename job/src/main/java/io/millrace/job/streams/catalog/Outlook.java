@@ -1,8 +1,5 @@
 package io.millrace.job.streams.catalog;
 
-import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -33,10 +30,8 @@ public record Outlook(List<EventStream> streams, List<String> problems, boolean 
   }
 
   private static Catalog told(StreamSettings settings) {
-    try (ClickHouse clickhouse = settings.clickhouse().connect()) {
-      return new StreamTable(clickhouse, settings.pipeline()).catalog();
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(settings.clickhouse());
-    }
+    return settings
+        .clickhouse()
+        .ask(clickhouse -> new StreamTable(clickhouse, settings.pipeline()).catalog());
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.clickhouse.server.ClickHouse;
-import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.kafka.server.KafkaRights;
@@ -170,32 +169,33 @@ public final class StreamSurveyor {
         known.active().stream().map(EventStream::tableName).collect(Collectors.toSet());
     List<Survey.Found> fresh =
         found.stream().filter(it -> !flowing.contains(it.stream().table())).toList();
-    if (fresh.isEmpty()) {
-      return;
+    if (!fresh.isEmpty()) {
+      settings.clickhouse().run(clickhouse -> dropClashing(clickhouse, fresh, found));
     }
-    try (ClickHouse clickhouse = settings.clickhouse().connect()) {
-      Set<String> filled = Ledger.read(clickhouse).of(settings.pipeline()).keySet();
-      Set<String> taken =
-          Set.copyOf(clickhouse.query(clickhouse.sql().tableNames(), row -> row.getString(1)));
-      // The job may have begun one since the catalog was read.
-      Set<String> own = new StreamTable(clickhouse, settings.pipeline()).read().keySet();
-      for (Survey.Found each : fresh) {
-        String table = each.stream().table();
-        boolean exists = taken.contains(table);
-        if (exists ? !own.contains(table) : filled.contains(table)) {
-          found.remove(each);
-          problems.add(
-              "stream \"%s\" is not read: its table %s %s. Rename the stream, or exclude it."
-                  .formatted(
-                      each.stream().name(),
-                      table,
-                      exists
-                          ? "is in ClickHouse, and was not made for it"
-                          : "was dropped in ClickHouse"));
-        }
+  }
+
+  private void dropClashing(
+      ClickHouse clickhouse, List<Survey.Found> fresh, List<Survey.Found> found)
+      throws SQLException {
+    Set<String> filled = Ledger.read(clickhouse).of(settings.pipeline()).keySet();
+    Set<String> taken =
+        Set.copyOf(clickhouse.query(clickhouse.sql().tableNames(), row -> row.getString(1)));
+    // The job may have begun one since the catalog was read.
+    Set<String> own = new StreamTable(clickhouse, settings.pipeline()).read().keySet();
+    for (Survey.Found each : fresh) {
+      String table = each.stream().table();
+      boolean exists = taken.contains(table);
+      if (exists ? !own.contains(table) : filled.contains(table)) {
+        found.remove(each);
+        problems.add(
+            "stream \"%s\" is not read: its table %s %s. Rename the stream, or exclude it."
+                .formatted(
+                    each.stream().name(),
+                    table,
+                    exists
+                        ? "is in ClickHouse, and was not made for it"
+                        : "was dropped in ClickHouse"));
       }
-    } catch (SQLException e) {
-      throw Failure.of(e).explain(settings.clickhouse());
     }
   }
 }

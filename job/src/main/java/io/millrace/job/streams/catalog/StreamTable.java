@@ -43,7 +43,7 @@ public final class StreamTable {
 
   /** The pipeline's rows, by table. There are none before its job has run. */
   public Map<String, StreamRow> read() throws SQLException {
-    if (clickhouse.query(clickhouse.sql().existingTable(NAME), row -> true).isEmpty()) {
+    if (!clickhouse.hasTable(NAME)) {
       return Map.of();
     }
     String query =

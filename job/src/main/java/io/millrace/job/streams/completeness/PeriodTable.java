@@ -104,7 +104,7 @@ public final class PeriodTable {
 
   /** The same for so many periods up to now. */
   public List<Period> newest(int periods) throws SQLException {
-    if (clickhouse.query(sql.existingTable(VIEW), row -> true).isEmpty()) {
+    if (!clickhouse.hasTable(VIEW)) {
       return List.of();
     }
     return clickhouse.query(
