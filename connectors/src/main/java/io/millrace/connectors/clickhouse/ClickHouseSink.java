@@ -5,6 +5,7 @@ import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.row.Chained;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Epochs;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -41,7 +42,7 @@ public final class ClickHouseSink {
   /** With a schedule, the committer also compacts the tables. */
   public void commit(DataStream<Element> written, @Nullable Schedule compaction) {
     written
-        .keyBy(Element::tableName, org.apache.flink.api.common.typeinfo.Types.STRING)
+        .keyBy(Element::tableName, Types.STRING)
         .transform("Committer", Element.TYPE, new Committer(server, pipeline, epochs, compaction))
         .uid(COMMITTER);
   }

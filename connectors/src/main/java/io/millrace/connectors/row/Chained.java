@@ -5,6 +5,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 
 /** Flink gives a plain operator a task of its own unless it is told otherwise. */
 public final class Chained {
@@ -17,8 +18,7 @@ public final class Chained {
       TypeInformation<O> type,
       OneInputStreamOperator<I, O> operator) {
     SingleOutputStreamOperator<O> chained = input.transform(name, type, operator);
-    ((org.apache.flink.streaming.api.transformations.PhysicalTransformation<O>)
-            chained.getTransformation())
+    ((PhysicalTransformation<O>) chained.getTransformation())
         .setChainingStrategy(ChainingStrategy.ALWAYS);
     return chained;
   }

@@ -3,6 +3,7 @@ package io.millrace.job.init;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -16,8 +17,7 @@ final class Joda {
 
   /** Throws {@link IllegalArgumentException} for a letter that has no counterpart. */
   static String toJava(String pattern) {
-    List<String> parts =
-        PART.matcher(pattern).results().map(java.util.regex.MatchResult::group).toList();
+    List<String> parts = PART.matcher(pattern).results().map(MatchResult::group).toList();
     StringBuilder java = new StringBuilder();
     for (int i = 0; i < parts.size(); i++) {
       boolean standsAlone =

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.connectors.row.type.Names;
+import io.millrace.job.pipeline.Durations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,47 +24,6 @@ import java.util.stream.Stream;
  */
 public final class PinotDraft {
   private static final long MOST_BYTES = 4 << 20;
-
-  /** Settings that are converted, and those that only say how Pinot's own servers run. */
-  private static final Set<String> ACCOUNTED_FOR =
-      Set.of(
-          "tableName",
-          "tableType",
-          "tenants",
-          "routing",
-          "metadata",
-          "isDimTable",
-          "segmentsConfig",
-          "instanceAssignmentConfigMap",
-          "tableIndexConfig",
-          "ingestionConfig",
-          "dedupConfig",
-          "upsertConfig",
-          "loadMode",
-          "streamConfigs",
-          "nullHandlingEnabled",
-          "sortedColumn",
-          "segmentPartitionConfig",
-          "noDictionaryColumns",
-          "rangeIndexVersion",
-          "enableDefaultStarTree",
-          "streamIngestionConfig",
-          "transformConfigs",
-          "dedupEnabled",
-          "hashFunction",
-          "dedupTimeColumn",
-          "mode",
-          "comparisonColumn",
-          "comparisonColumns",
-          "deleteRecordColumn",
-          "partialUpsertStrategies",
-          "defaultPartialUpsertStrategy",
-          "enableSnapshot",
-          "enablePreload",
-          "snapshot",
-          "preload",
-          "metadataManagerClass",
-          "metadataTTL");
 
   private final JsonNode schema;
   private final JsonNode config;
@@ -168,7 +128,7 @@ public final class PinotDraft {
     storage(time, key);
     lines.add("columns:");
     fields.values().forEach(field -> lines.add("  " + field.column(required).line()));
-    nameTheRest();
+    lost.addAll(PinotLeftovers.of(schema, config));
     List<String> all =
         new ArrayList<>(
             List.of(
@@ -255,23 +215,10 @@ public final class PinotDraft {
       required.add(time.get().name());
       lines.add(
           "ttl: "
-              + spell(
+              + Durations.spell(
                   Duration.ofMillis((long) Math.ceil(ttl * time.get().unit().toNanos() / 1e6))));
       lines.add("time-column: " + Yaml.value(time.get().name()));
     }
-  }
-
-  private static String spell(Duration time) {
-    return Stream.of(
-            Map.entry("d", 86_400_000L),
-            Map.entry("h", 3_600_000L),
-            Map.entry("m", 60_000L),
-            Map.entry("s", 1000L),
-            Map.entry("ms", 1L))
-        .filter(unit -> time.toMillis() % unit.getValue() == 0)
-        .map(unit -> time.toMillis() / unit.getValue() + unit.getKey())
-        .findFirst()
-        .orElseThrow();
   }
 
   private void upsert(JsonNode upsert, Optional<PinotField> time, List<String> key) {
@@ -334,35 +281,11 @@ public final class PinotDraft {
             .filter(unused -> count > 0)
             .map(unit -> unit.multipliedBy(count));
     if (keep.isPresent() && (upserts || time.filter(PinotField::isTime).isEmpty())) {
-      lost.add("the retention of " + spell(keep.get()) + ". Rows are kept for ever");
+      lost.add("the retention of " + Durations.spell(keep.get()) + ". Rows are kept for ever");
     } else if (keep.isPresent()) {
       lines.add(
           "retention: {column: %s, keep: %s}"
-              .formatted(Yaml.value(time.get().name()), spell(keep.get())));
-    }
-  }
-
-  /** Values are never shown, as some are passwords. */
-  private void nameTheRest() {
-    if (schema.has("timeFieldSpec")) {
-      lost.add("timeFieldSpec. Add its column by hand");
-    }
-    for (String section :
-        List.of("", "/tableIndexConfig", "/ingestionConfig", "/dedupConfig", "/upsertConfig")) {
-      for (Map.Entry<String, JsonNode> setting : config.at(section).properties()) {
-        JsonNode value = setting.getValue();
-        boolean isSet =
-            value.isContainerNode()
-                ? !value.isEmpty()
-                : !value.asText("").matches("|false|0(\\.0)?|NONE");
-        if (isSet && !ACCOUNTED_FOR.contains(setting.getKey())) {
-          lost.add(
-              (section + "/" + setting.getKey()).substring(1).replace('/', '.')
-                  + (setting.getKey().equals("filterConfig")
-                      ? ". Write it as `filter`, which names the records to keep and not those to drop"
-                      : ""));
-        }
-      }
+              .formatted(Yaml.value(time.get().name()), Durations.spell(keep.get())));
     }
   }
 }

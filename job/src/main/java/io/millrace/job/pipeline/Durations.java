@@ -5,6 +5,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Lengths of time, as the pipeline file and the commands' options write them. */
 public final class Durations {
@@ -46,5 +47,19 @@ public final class Durations {
     }
     throw new IllegalArgumentException(
         "%s is too long. Use %dd at most.".formatted(text, LONGEST.toDays()));
+  }
+
+  /** The other way, in the largest unit that divides its milliseconds. */
+  public static String spell(Duration time) {
+    return Stream.of(
+            Map.entry("d", 86_400_000L),
+            Map.entry("h", 3_600_000L),
+            Map.entry("m", 60_000L),
+            Map.entry("s", 1000L),
+            Map.entry("ms", 1L))
+        .filter(unit -> time.toMillis() % unit.getValue() == 0)
+        .map(unit -> time.toMillis() / unit.getValue() + unit.getKey())
+        .findFirst()
+        .orElseThrow();
   }
 }

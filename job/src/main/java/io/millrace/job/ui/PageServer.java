@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
 import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -107,10 +108,7 @@ public final class PageServer implements AutoCloseable {
     return type == null
         ? Answer.refusal(404, "There is no such page.")
         : new Answer(
-            200,
-            type,
-            com.google.common.io.Resources.toByteArray(
-                requireNonNull(PageServer.class.getResource(name))));
+            200, type, Resources.toByteArray(requireNonNull(PageServer.class.getResource(name))));
   }
 
   /** Another site could otherwise read the page, by pointing a name of its own at loopback. */

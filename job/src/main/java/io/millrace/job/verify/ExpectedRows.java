@@ -8,6 +8,7 @@ import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ final class ExpectedRows {
     int next = PATH + 1;
     for (SourceColumn input : inputs) {
       String text = row.getString(next++);
-      java.sql.Array array = SourceValues.isArray(input) ? row.getArray(next++) : null;
+      Array array = SourceValues.isArray(input) ? row.getArray(next++) : null;
       values.put(
           input.name(),
           new SourceValues.Value(input, text, array == null ? null : array.getArray()));

@@ -1,5 +1,6 @@
 package io.millrace.sandbox.servers;
 
+import com.google.common.net.InetAddresses;
 import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -34,7 +35,7 @@ public final class Loopback {
   }
 
   public static InetSocketAddress address(int port) {
-    return new InetSocketAddress(com.google.common.net.InetAddresses.forString(HOST), port);
+    return new InetSocketAddress(InetAddresses.forString(HOST), port);
   }
 
   private static boolean isFree(int port) {

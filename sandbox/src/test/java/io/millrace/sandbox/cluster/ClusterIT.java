@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,11 +113,8 @@ class ClusterIT {
   /** Logs and the savepoint. Other files come and go while the job runs. */
   private void assertNoFileHolds(String secret) throws IOException {
     Collection<File> files =
-        org.apache.commons.io.FileUtils.listFiles(
-            dir.resolve("flink/savepoints").toFile(), null, true);
-    files.addAll(
-        org.apache.commons.io.FileUtils.listFiles(
-            dir.resolve("flink").toFile(), new String[] {"log"}, false));
+        FileUtils.listFiles(dir.resolve("flink/savepoints").toFile(), null, true);
+    files.addAll(FileUtils.listFiles(dir.resolve("flink").toFile(), new String[] {"log"}, false));
     for (File each : files) {
       assertThat(Files.readString(each.toPath(), ISO_8859_1).contains(secret))
           .as(each + " holds the password")

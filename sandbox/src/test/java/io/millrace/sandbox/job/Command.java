@@ -14,11 +14,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The command line, in a JVM of its own whose time zone is not the servers'. */
 public final class Command {
-  /** The output is both streams, together. */
+  /** The output is both streams together, unless the method says otherwise. */
   public record Result(int status, String output) {}
 
   private Command() {}
@@ -47,11 +48,21 @@ public final class Command {
 
   /** Runs a command in this JVM, which is quicker. */
   public static Result here(Object... words) {
+    return inThisJvm(UnaryOperator.identity(), words);
+  }
+
+  /** The same, but the result holds only standard output. */
+  public static Result hereWithoutErrors(Object... words) {
+    return inThisJvm(captured -> System.err, words);
+  }
+
+  /** Given the stream that is captured, the operator says where standard error goes. */
+  private static Result inThisJvm(UnaryOperator<PrintStream> errors, Object[] words) {
     PrintStream out = System.out;
     PrintStream err = System.err;
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     System.setOut(new PrintStream(printed, true, UTF_8));
-    System.setErr(System.out);
+    System.setErr(errors.apply(System.out));
     try {
       int status = Millrace.execute(Stream.of(words).map(Object::toString).toArray(String[]::new));
       return new Result(status, printed.toString(UTF_8));

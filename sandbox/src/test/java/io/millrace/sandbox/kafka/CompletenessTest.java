@@ -2,23 +2,17 @@ package io.millrace.sandbox.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.connectors.kafka.server.KafkaClients;
-import io.millrace.connectors.kafka.server.KafkaServer;
-import io.millrace.sandbox.SharedSandbox;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -42,13 +36,10 @@ class CompletenessTest extends StreamJobs {
     pipeline.await(
         "a complete period",
         () -> !select("1 from _millrace_completeness where state = 'complete'").isEmpty());
-    Properties settings =
-        KafkaClients.properties(KafkaServer.at(SharedSandbox.kafka().bootstrapServers()));
-    settings.setProperty("transactional.id", topic);
-    settings.setProperty("transaction.timeout.ms", "600000");
+
     Instant time;
     try (var stalling =
-        new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+        Topics.producer(Map.of("transactional.id", topic, "transaction.timeout.ms", "600000"))) {
       stalling.initTransactions();
       stalling.beginTransaction();
       // The first transaction of a broker is slow, so the event's time is taken once it is open.

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.millrace.job.cli.Millrace;
 import java.io.IOException;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -44,15 +43,7 @@ class DeadLettersTest extends KafkaJobs {
     pipeline.stop();
     define(TABLES.formatted("Int64"));
     // The job is down, so the request outlives its command, and nothing removes the spent letter.
-    String[] unanswered = {
-      "dead-letters",
-      "replay",
-      pipeline.file().toString(),
-      "--table=every",
-      "--limit=1",
-      "--timeout=1ms"
-    };
-    assertThat(Millrace.execute(unanswered)).isOne();
+    millrace("dead-letters replay P --table=every --limit=1 --timeout=1ms", 1);
     pipeline.start(2);
     pipeline.await("replaying", () -> listed().size() == 5);
     pipeline.crash();

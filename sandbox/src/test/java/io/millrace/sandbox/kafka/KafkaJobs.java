@@ -1,24 +1,17 @@
 package io.millrace.sandbox.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.connectors.kafka.server.KafkaClients;
-import io.millrace.connectors.kafka.server.KafkaServer;
-import io.millrace.job.cli.Millrace;
-import io.millrace.sandbox.SharedSandbox;
+import io.millrace.sandbox.job.Command;
 import io.millrace.sandbox.job.TestPipeline;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.List;
-import java.util.Properties;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -33,13 +26,10 @@ abstract class KafkaJobs {
   void open() throws Exception {
     pipeline = new TestPipeline("kafka");
     topic = pipeline.name();
-    Properties properties =
-        KafkaClients.properties(KafkaServer.at(SharedSandbox.kafka().bootstrapServers()));
-    admin = Admin.create(properties);
+    admin = Topics.admin();
     admin.createTopics(List.of(new NewTopic(topic, 4, (short) 1))).all().get();
     // What is sent in one call then reaches the job in one poll, unless it is large.
-    properties.setProperty("linger.ms", "10000");
-    producer = new KafkaProducer<>(properties, new StringSerializer(), new StringSerializer());
+    producer = Topics.producer(Map.of("linger.ms", "10000"));
   }
 
   @AfterEach
@@ -51,9 +41,7 @@ abstract class KafkaJobs {
 
   /** Writes the pipeline file, with the topic in place of TOPIC. */
   void define(String yaml) throws IOException {
-    pipeline.define(
-        "kafka: {bootstrap-servers: '%s'}\n".formatted(SharedSandbox.kafka().bootstrapServers())
-            + yaml.replace("TOPIC", topic));
+    pipeline.define(Topics.section() + yaml.replace("TOPIC", topic));
   }
 
   /** Sends JSON that is written with single quotes. */
@@ -85,18 +73,12 @@ abstract class KafkaJobs {
   }
 
   String millrace(String words, int status) {
-    String[] arguments =
-        Stream.of(words.split(" "))
-            .map(it -> it.equals("P") ? pipeline.file().toString() : it)
-            .toArray(String[]::new);
-    PrintStream before = System.out;
-    ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    System.setOut(new PrintStream(printed, true, UTF_8));
-    try {
-      assertThat(Millrace.execute(arguments)).as(printed::toString).isEqualTo(status);
-    } finally {
-      System.setOut(before);
-    }
-    return printed.toString(UTF_8).strip();
+    Command.Result result =
+        Command.hereWithoutErrors(
+            Stream.of(words.split(" "))
+                .map(it -> it.equals("P") ? pipeline.file().toString() : it)
+                .toArray());
+    assertThat(result.status()).as(result::output).isEqualTo(status);
+    return result.output().strip();
   }
 }

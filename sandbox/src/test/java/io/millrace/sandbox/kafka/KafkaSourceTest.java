@@ -7,7 +7,6 @@ import io.millrace.connectors.kafka.feed.Format;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.feed.Start;
 import io.millrace.connectors.kafka.server.KafkaCheck;
-import io.millrace.connectors.kafka.server.KafkaClients;
 import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.row.ColumnSetting;
@@ -16,7 +15,6 @@ import io.millrace.connectors.row.Layout;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Secret;
-import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.servers.Database;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -26,7 +24,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -37,30 +34,22 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class KafkaSourceTest {
-  private static final KafkaServer SERVER =
-      KafkaServer.at(SharedSandbox.kafka().bootstrapServers());
+  private static final KafkaServer SERVER = Topics.server();
 
   private final String topic = Database.freshName("source");
-  private final Admin admin = Admin.create(KafkaClients.properties(SERVER));
-  private final KafkaProducer<String, String> producer = producer(Map.of());
+  private final Admin admin = Topics.admin();
+  private final KafkaProducer<String, String> producer = Topics.producer(Map.of());
   @TempDir private Path savepoints;
 
   @AfterEach
   void closeClients() {
     producer.close();
     admin.close();
-  }
-
-  private static KafkaProducer<String, String> producer(Map<String, String> more) {
-    Properties properties = KafkaClients.properties(SERVER);
-    properties.putAll(more);
-    return new KafkaProducer<>(properties, new StringSerializer(), new StringSerializer());
   }
 
   private KafkaFeed feed(Start start) {
@@ -120,7 +109,8 @@ class KafkaSourceTest {
   void abortedRecordsAreNotStoredAndTheMarksPassThemAndTheirMarkers() throws Exception {
     send(0, 1);
     try (SourceRun run = run(Start.EARLIEST).caughtUp();
-        KafkaProducer<String, String> transactional = producer(Map.of("transactional.id", topic))) {
+        KafkaProducer<String, String> transactional =
+            Topics.producer(Map.of("transactional.id", topic))) {
       transactional.initTransactions();
       transactional.beginTransaction();
       transactional.send(record(0, 2));

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
@@ -106,8 +107,7 @@ class OldSavepointTest extends KafkaJobs {
     Path savepoint = pipeline.stop();
 
     Path folder = Files.createDirectory(KEPT.resolve(name));
-    org.apache.commons.io.FileUtils.copyDirectory(
-        savepoint.toFile(), folder.resolve("savepoint").toFile());
+    FileUtils.copyDirectory(savepoint.toFile(), folder.resolve("savepoint").toFile());
     List<String> dump = new ArrayList<>();
     String tables =
         " from system.tables where database = currentDatabase() and engine != 'View' and name != '_millrace_pulses'";

@@ -7,6 +7,7 @@ import io.millrace.job.check.Blueprint;
 import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.job.Command;
 import io.millrace.sandbox.job.TestPipeline;
+import io.millrace.sandbox.kafka.Topics;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
 import io.millrace.sandbox.servers.ClickHouseServer;
 import io.millrace.sandbox.servers.PostgresDatabase;

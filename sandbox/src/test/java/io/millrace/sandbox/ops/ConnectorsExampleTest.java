@@ -2,9 +2,11 @@ package io.millrace.sandbox.ops;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.job.TestPipeline;
+import io.millrace.sandbox.kafka.Topics;
 import io.millrace.sandbox.launch.Jvm;
 import io.millrace.sandbox.servers.ChildProcess;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
@@ -79,6 +81,6 @@ class ConnectorsExampleTest {
         line,
         TestPipeline.LIMIT,
         Duration.ofMillis(100),
-        () -> org.assertj.core.api.Assertions.contentOf(job.log().toFile()).contains(line));
+        () -> contentOf(job.log().toFile()).contains(line));
   }
 }

@@ -9,6 +9,7 @@ import io.millrace.job.pipeline.PipelineFile;
 import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.job.Command;
 import io.millrace.sandbox.job.TestPipeline;
+import io.millrace.sandbox.kafka.Topics;
 import io.millrace.sandbox.servers.PostgresDatabase;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.io.Resources;
 import io.millrace.job.cli.Waiter;
 import io.millrace.job.ui.PageServer;
 import io.millrace.sandbox.job.Command;
 import io.millrace.sandbox.job.TestPipeline;
+import io.millrace.sandbox.kafka.Topics;
 import io.millrace.sandbox.servers.ChildProcess;
 import io.millrace.sandbox.servers.Loopback;
 import io.millrace.sandbox.servers.PostgresDatabase;
@@ -16,17 +18,20 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.PGConnection;
 
 /**
  * One job with a move, dead letters, a stream, an alter and a blocked load, seen in all three ways.
@@ -101,11 +106,11 @@ class WatchingTest {
 
   @AfterAll
   void stop() throws Exception {
-    org.apache.flink.util.IOUtils.closeAll(page, blocker, job, pipeline);
+    IOUtils.closeAll(page, blocker, job, pipeline);
   }
 
   private static String get(String url) throws IOException {
-    return com.google.common.io.Resources.toString(URI.create(url).toURL(), UTF_8);
+    return Resources.toString(URI.create(url).toURL(), UTF_8);
   }
 
   @Test
@@ -117,9 +122,7 @@ class WatchingTest {
     assertThat(text.status()).isEqualTo(1);
     assertThat(text.output())
         .contains(
-            "pg_terminate_backend("
-                + blocker.unwrap(org.postgresql.PGConnection.class).getBackendPID()
-                + ")",
+            "pg_terminate_backend(" + blocker.unwrap(PGConnection.class).getBackendPID() + ")",
             "Dead letters: " + HOSTILE.replace("\033", "\\u001b"))
         .containsPattern("\nblocked +waiting ")
         .containsPattern("\nbeats +streaming ")
@@ -189,10 +192,7 @@ class WatchingTest {
     ObjectMapper mapper = new ObjectMapper();
     JsonNode hostile =
         mapper.readTree(
-            get(
-                page.url()
-                    + "overview.json?span=1h&table="
-                    + java.net.URLEncoder.encode(HOSTILE, UTF_8)));
+            get(page.url() + "overview.json?span=1h&table=" + URLEncoder.encode(HOSTILE, UTF_8)));
     JsonNode moved = mapper.readTree(get(page.url() + "overview.json?table=moved"));
 
     assertThat(hostile.path("deadLetters")).hasSize(1);

@@ -2,6 +2,7 @@ package io.millrace.connectors.kafka.source;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.millrace.connectors.kafka.server.Partitions;
 import io.millrace.connectors.row.Refusal;
 import java.io.IOException;
@@ -141,6 +142,6 @@ public final class Lane implements AutoCloseable {
   @Override
   public void close() {
     thread.interrupt();
-    com.google.common.util.concurrent.Uninterruptibles.joinUninterruptibly(thread);
+    Uninterruptibles.joinUninterruptibly(thread);
   }
 }

@@ -1,6 +1,7 @@
 package io.millrace.connectors.postgres.catalog;
 
 import io.millrace.connectors.row.Refusal;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -81,7 +82,7 @@ public final class Postgres implements AutoCloseable {
   private static SourceTable bareTable(TableName name, ResultSet row) throws SQLException {
     SourceTable.Kind logged =
         row.getBoolean(3) ? SourceTable.Kind.PARTITIONED : SourceTable.Kind.PLAIN;
-    java.sql.Array key = row.getArray(5);
+    Array key = row.getArray(5);
     Long[] partitions = (Long[]) row.getArray(7).getArray();
     Long[] files = (Long[]) row.getArray(8).getArray();
     return new SourceTable(

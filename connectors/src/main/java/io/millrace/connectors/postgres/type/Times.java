@@ -5,6 +5,7 @@ import io.millrace.connectors.postgres.wire.Epoch;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
 import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 
 /** Dates and times. A timestamp without a zone keeps its clock reading, as if it were UTC. */
 final class Times {
@@ -45,8 +46,7 @@ final class Times {
     String text =
         micros == DAY * MICROS
             ? "24:00:00"
-            : java.time.format.DateTimeFormatter.ISO_LOCAL_TIME.format(
-                LocalTime.ofNanoOfDay(micros * 1000));
+            : DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(micros * 1000));
     to.write(out, text);
   }
 }

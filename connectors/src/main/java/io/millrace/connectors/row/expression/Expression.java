@@ -59,11 +59,6 @@ public final class Expression {
     return build(text, declare(variables, dynamic), CelKind.BOOL);
   }
 
-  /** Finds the mistakes that can be found without knowing the columns. */
-  public static void checkSyntax(String text) {
-    Syntax.parse(text);
-  }
-
   private static Map<String, CelType> declare(Map<String, ColumnType> typed, Set<String> dynamic) {
     Map<String, CelType> declared = new LinkedHashMap<>();
     typed.forEach((name, type) -> declared.put(name, TypeCheck.typeOf(type)));

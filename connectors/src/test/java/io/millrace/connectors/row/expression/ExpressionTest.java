@@ -198,6 +198,7 @@ class ExpressionTest {
         "acton == 1; there is no column \"acton\". Did you mean \"action\"?",
         "name == NULL; Did you mean \"null\"?",
         "action == 'five'; \"==\" does not take (number, string) (at character 8)",
+        "action >; at character",
         "action in ['a']; \"in\" does not take (number, list(string))",
         "at > '2024-01-01'; \">\" does not take (timestamp, string)",
         "name.startswith('a'); there is no function \"startswith\". Did you mean \"startsWith\"?",
@@ -227,14 +228,6 @@ class ExpressionTest {
     assertThatThrownBy(() -> evaluate(text, ROW))
         .isInstanceOf(BadValue.class)
         .hasMessageContaining(reason);
-  }
-
-  @Test
-  void syntaxIsCheckedWithoutColumns() {
-    Expression.checkSyntax("anything > 1");
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Expression.checkSyntax("anything >"))
-        .withMessageContaining("at character");
   }
 
   @Test

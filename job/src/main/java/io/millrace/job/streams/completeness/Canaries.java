@@ -24,7 +24,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,7 +72,7 @@ public final class Canaries {
     Map<String, Long> positions = new HashMap<>();
     for (TopicPartition partition : fetched.positions().keySet()) {
       for (ConsumerRecord<byte[], byte[]> record : fetched.records().records(partition)) {
-        org.apache.kafka.common.header.Header header = record.headers().lastHeader(name);
+        Header header = record.headers().lastHeader(name);
         Long time =
             header == null || header.value() == null
                 ? null
@@ -169,7 +171,7 @@ public final class Canaries {
     try {
       producer.partitionsFor(topic);
       return true;
-    } catch (org.apache.kafka.common.errors.ApiException e) {
+    } catch (ApiException e) {
       return !(e instanceof RetriableException);
     }
   }
