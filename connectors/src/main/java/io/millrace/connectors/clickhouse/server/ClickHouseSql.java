@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text of the statements that Millrace sends to ClickHouse, for one database. Every name and
- * every value is quoted here. Only types and key expressions pass as the pipeline file has them.
+ * The statements on a pipeline's tables and its ledger, for one database, and the quoting that all
+ * other statements use too. Only types and key expressions pass as the pipeline file has them.
  */
 public final class ClickHouseSql {
   /** The beginning of the comment on each table that Millrace made. */
