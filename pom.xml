@@ -241,7 +241,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx2g -XX:+UseParallelGC</argLine>
+            <!-- Tests are short, and the optimising compiler would take more time than it saves. -->
+            <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database = target/jqwik-database

@@ -74,6 +74,16 @@
     </resources>
     <plugins>
       <plugin>
+        <!-- These tests mostly wait for checkpoints. Each fork has servers of its own. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>3</forkCount>
+          <environmentVariables>
+            <MILLRACE_JAVA_OPTS>-XX:TieredStopAtLevel=1</MILLRACE_JAVA_OPTS>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>

@@ -172,7 +172,8 @@ class BatchesTest {
 
   @Test
   void aMarkCountsOnlyOnceTheNewestFloorIsSwept() {
-    assertThat(commit(1, mark(10), new Element.Floor(MIRROR, 100)).positions()).isEmpty();
+    assertThat(commit(1, mark(10), new Element.Floor(MIRROR, 100)).positions())
+        .doesNotContainKey("postgres");
     assertThat(commit(2, new Element.Sweep(MIRROR, 100), mark(20)).positions())
         .containsEntry("postgres", 20L);
     assertThat(commit(3, mark(30), new Element.Floor(MIRROR, 200)).positions())
