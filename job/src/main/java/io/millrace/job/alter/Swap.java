@@ -16,6 +16,10 @@ import java.util.Optional;
  * <p>The fence may stop a batch halfway. Its rows come over like the others, and the job then
  * applies it again. That would write an altered row of that batch anew, so an attempt that finds
  * one gives way.
+ *
+ * <p>A table that does not replace rows would also keep both copies of an insert that stalled and
+ * lands after the exchange. Only the mark stops that, and it reaches no further than the ledger. So
+ * there the ledger must cover every row that came over.
  */
 final class Swap {
   private static final int MOST_ROUNDS = 5;
@@ -74,7 +78,7 @@ final class Swap {
   /** Returns for how long the table took no rows. */
   Duration run() throws SQLException, InterruptedException, GaveWay {
     Optional<Duration> held;
-    long undoable;
+    long needed;
     try {
       catchUp();
       String last = newRound();
@@ -84,18 +88,18 @@ final class Swap {
       long began = System.nanoTime();
       closeTable();
       round(last, Long.MAX_VALUE);
-      undoable = rewrite.newestUndoable();
-      held = awaitSettled(undoable, LEDGER_DELAY) ? Optional.of(exchange(began)) : Optional.empty();
+      needed = Math.max(rewrite.newestUndoable(), stage.key().isEmpty() ? work.newest(last) : 0);
+      held = awaitSettled(needed, LEDGER_DELAY) ? Optional.of(exchange(began)) : Optional.empty();
     } finally {
       fence.lift(token);
       work.dropAll(own(""), any -> true);
     }
-    if (held.isEmpty() && !awaitSettled(undoable, LONGEST_BATCH)) {
+    if (held.isEmpty() && !awaitSettled(needed, LONGEST_BATCH)) {
       throw Standing.cannotAlter(
           table,
-          "the job has written half a batch with rows that match, and would write them again. Start the job, or let it catch up, and commit again.");
+          "the job has written half a batch, whose rows could be written again. Start the job, or let it catch up, and commit again.");
     }
-    return held.orElseThrow(() -> new GaveWay("the job was writing rows that match"));
+    return held.orElseThrow(() -> new GaveWay("the job was in the middle of a batch"));
   }
 
   private void catchUp() throws SQLException, GaveWay {

@@ -61,8 +61,13 @@ final class Obstacles {
     }
   }
 
-  /** Refuses to take rows from a Kafka table unless the job will store them again. */
-  void checkRemoval(LedgerRow now, LedgerRow anchor) {
+  /**
+   * Refuses to take rows from a Kafka table unless the job will store them again.
+   *
+   * @param topics those that it reads now
+   * @param tombstones whether any are among those rows
+   */
+  void checkRemoval(LedgerRow now, LedgerRow anchor, List<String> topics, boolean tombstones) {
     String name = now.table();
     KafkaServer kafka = requireNonNull(pipeline.kafka());
     Optional<KafkaFeed> feed =
@@ -85,15 +90,34 @@ final class Obstacles {
       throw refuse(
           name, "Kafka no longer holds what would be removed (" + String.join(", ", losses) + ")");
     }
+    List<String> unread =
+        Retention.advanced(anchor.positions(), now.positions()).stream()
+            .filter(topic -> !topics.contains(topic))
+            .sorted()
+            .toList();
+    if (!unread.isEmpty()) {
+      throw refuse(
+          name,
+          "it no longer reads %s, whose rows would be removed".formatted(String.join(", ", unread)),
+          "Give the table its topics back, or rewind to a newer savepoint.");
+    }
     if (feed.map(KafkaFeed::table).filter(Obstacles::needsOnlyLastRecords).isEmpty()) {
-      List<String> compacted = Retention.compacted(kafka, now.positions());
-      if (!compacted.isEmpty()) {
-        throw refuse(
-            name,
-            "Kafka compacts "
-                + String.join(", ", compacted)
-                + ", and may no longer hold what would be removed");
-      }
+      checkUncompacted(now, "what would be removed", WAY_ON);
+    } else if (tombstones && anchor.sequence() > 0) {
+      // Compaction drops a delete in the end, and the row from before it would then stay for good.
+      checkUncompacted(
+          now, "the deletes since the savepoint", "Rewind --to start, or to a newer savepoint.");
+    }
+  }
+
+  private void checkUncompacted(LedgerRow now, String needed, String wayOn) {
+    List<String> compacted = Retention.compacted(requireNonNull(pipeline.kafka()), now.positions());
+    if (!compacted.isEmpty()) {
+      throw refuse(
+          now.table(),
+          "Kafka compacts %s, and may no longer hold %s"
+              .formatted(String.join(", ", compacted), needed),
+          wayOn);
     }
   }
 
@@ -102,8 +126,12 @@ final class Obstacles {
   }
 
   private static Refusal refuse(String table, String reason) {
+    return refuse(table, reason, WAY_ON);
+  }
+
+  private static Refusal refuse(String table, String reason, String wayOn) {
     return new Refusal(
         "The table \"%s\" cannot be rewound: %s. Nothing was changed. %s"
-            .formatted(table, reason, WAY_ON));
+            .formatted(table, reason, wayOn));
   }
 }

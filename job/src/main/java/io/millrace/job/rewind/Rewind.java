@@ -84,11 +84,11 @@ public final class Rewind {
     PostgresServer server = pipeline.postgres();
     Set<String> mirrors =
         server == null ? Set.of() : Set.copyOf(server.ask(pipeline::postgresTables));
-    Set<String> fromKafka = pipeline.kafkaEnds().keySet();
+    Map<String, List<String>> topics = pipeline.kafkaTopics();
     List<Step> steps = new ArrayList<>();
     for (LedgerRow now : ledger.values()) {
       LedgerRow anchor = savepoint.anchor(now);
-      steps.add(new Step(now, anchor, judge(now, anchor, mirrors, fromKafka)));
+      steps.add(new Step(now, anchor, judge(now, anchor, mirrors, topics)));
     }
     if (!Ledger.read(clickhouse).of(pipeline.name()).equals(ledger)) {
       throw new Refusal("The job of " + pipeline.name() + " is running. Stop it first.");
@@ -103,7 +103,8 @@ public final class Rewind {
         .collect(Collectors.toMap(Step::table, Step::outcome, (one, other) -> one, TreeMap::new));
   }
 
-  private Outcome judge(LedgerRow now, LedgerRow anchor, Set<String> mirrors, Set<String> fromKafka)
+  private Outcome judge(
+      LedgerRow now, LedgerRow anchor, Set<String> mirrors, Map<String, List<String>> topics)
       throws SQLException {
     String name = now.table();
     boolean known = savepoint.logs().containsKey(name);
@@ -117,13 +118,15 @@ public final class Rewind {
     if (mirrors.contains(name)) {
       return Outcome.LOADED;
     }
-    if (fromKafka.contains(name)) {
+    List<String> read = topics.get(name);
+    if (read != null) {
       // Records that all became dead letters must be there to read again too.
       if (clickhouse.hasTable(name)
           && (hasNewer
               || !anchor.hasReached(
                   Maps.filterKeys(now.positions(), each -> !Requests.isPosition(each))))) {
-        obstacles.checkRemoval(now, anchor);
+        obstacles.checkRemoval(
+            now, anchor, read, rollback.hasTombstonesAfter(name, anchor.epoch()));
       }
       return hasNewer ? Outcome.CUT : Outcome.KEPT;
     }
@@ -141,7 +144,8 @@ public final class Rewind {
     long base = 1 + steps.stream().mapToLong(step -> step.now().base()).max().orElseThrow();
     UUID nobodys = UUID.randomUUID();
     write(steps, step -> row(step.now(), step.now().sequence() + LEAP, nobodys, base));
-    new StreamTable(clickhouse, pipeline.name()).forgetCanaries();
+    StreamTable streams = new StreamTable(clickhouse, pipeline.name());
+    streams.forgetCanaries();
     rollback.awaitInserts(steps.stream().map(Step::table).toList());
     long newBase = Math.max(base, newestEpoch(steps));
     write(steps, step -> row(step.now(), step.now().sequence() + LEAP + 1, nobodys, newBase));
@@ -156,11 +160,10 @@ public final class Rewind {
         rollback.deleteAfter(step.table(), step.anchor().epoch());
       }
     }
-    rollback.disown(
-        steps.stream()
-            .filter(step -> step.outcome() == Outcome.DISOWNED)
-            .map(Step::table)
-            .toList());
+    List<String> disowned =
+        steps.stream().filter(step -> step.outcome() == Outcome.DISOWNED).map(Step::table).toList();
+    streams.retire(disowned);
+    rollback.disown(disowned);
     write(
         steps.stream().filter(step -> step.outcome() != Outcome.DISOWNED).toList(),
         step ->

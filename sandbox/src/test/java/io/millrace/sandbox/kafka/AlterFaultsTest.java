@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Commits beside kills, stalls, half-applied batches and each other. */
@@ -115,28 +116,36 @@ class AlterFaultsTest extends AlterJobs {
     tables(EVERY);
     altering.proxyTheJob();
     pipeline.start(1);
-    altering.proxy().spoilNext(sql -> sql.matches("(?s)INSERT INTO \\S+`every`.*"), Fate.STALL);
+    Predicate<String> insert = sql -> sql.matches("(?s)INSERT INTO \\S+`every`.*");
+    altering.proxy().spoilNext(insert, Fate.STALL);
     store("1 1 a", "2 1 b");
     Alter settled = altering.stage("every DELETE WHERE id = 1");
     Alter unsettled = altering.stage("every DELETE WHERE id = 3");
+    AtomicBoolean stalled = new AtomicBoolean();
     altering
         .proxy()
         .decide(
-            sql ->
-                sql.matches("INSERT INTO \\S+_millrace_commits.*") && rows("every").size() > 2
-                    ? Fate.REFUSE
-                    : Fate.PASS);
+            sql -> {
+              if (insert.test(sql) && !stalled.getAndSet(true)) {
+                return Fate.STALL;
+              }
+              return sql.matches("INSERT INTO \\S+_millrace_commits.*") && rows("every").size() > 2
+                  ? Fate.REFUSE
+                  : Fate.PASS;
+            });
     produce("3 1 c", "4 2 d");
     pipeline.await("half a batch", () -> rows("every").size() == 4);
     pipeline.crash();
     altering.proxy().decide(sql -> Fate.PASS);
 
-    assertThatThrownBy(unsettled::commit).hasMessageContaining("half a batch");
-    assertThat(altering.state(unsettled)).isEqualTo(AlterRow.State.STAGED);
-    settled.commit();
-    assertThat(altering.proxy().deliverStalled()).isOne();
+    // No row of that batch matches, but its stalled insert would double them.
+    assertThatThrownBy(settled::commit).hasMessageContaining("half a batch");
+    assertThat(altering.state(settled)).isEqualTo(AlterRow.State.STAGED);
     pipeline.start(1);
     pipeline.awaitCaughtUp();
+    pipeline.stop();
+    settled.commit();
+    assertThat(altering.proxy().deliverStalled()).isEqualTo(2);
     assertThat(rows("every")).containsExactly("2 1 b", "3 1 c", "4 2 d");
     unsettled.commit();
     assertThat(rows("every")).containsExactly("2 1 b", "4 2 d");
@@ -167,13 +176,13 @@ class AlterFaultsTest extends AlterJobs {
 
   @Test
   void anInsertThatBeganBeforeTheFenceIsKeptAndAnEmptiedTableCanBeFilledAnew() throws Exception {
-    tables(EVERY);
+    tables(LAST);
     pipeline.start(1);
     store("1 1 a", "2 1 b");
     pipeline.stop();
-    Alter alter = altering.stage("every DELETE WHERE id = 1");
+    Alter alter = altering.stage("last DELETE WHERE id = 1");
     String slow =
-        "INSERT INTO `%s`.`every` SELECT 3, 1, 'c', 1e15, sleep(3)".formatted(pipeline.name());
+        "INSERT INTO `%s`.`last` SELECT 3, 1, 'c', 1e15, sleep(3)".formatted(pipeline.name());
     Future<?> insert = CompletableFuture.runAsync(() -> pipeline.clickHouse().execute(slow));
     while (!insert.isDone()
         && select("1 from system.processes where endsWith(query, 'sleep(3)')").isEmpty()) {
@@ -181,12 +190,12 @@ class AlterFaultsTest extends AlterJobs {
     }
     alter.commit();
     insert.get();
-    assertThat(rows("every")).containsExactly("2 1 b", "3 1 c");
+    assertThat(rows("last final")).containsExactly("2 1 b", "3 1 c");
 
-    pipeline.clickHouse().execute("truncate table every");
+    pipeline.clickHouse().execute("truncate table last");
     pipeline.clickHouse().execute("drop table _millrace_commits");
     pipeline.startFrom(null, 1);
     pipeline.awaitCaughtUp();
-    assertThat(rows("every")).containsExactly("1 1 a", "2 1 b");
+    assertThat(rows("last final")).containsExactly("1 1 a", "2 1 b");
   }
 }

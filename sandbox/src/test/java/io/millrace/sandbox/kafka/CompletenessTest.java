@@ -2,6 +2,7 @@ package io.millrace.sandbox.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.clickhouse.server.Fence;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,7 @@ class CompletenessTest extends StreamJobs {
   }
 
   @Test
-  void aSilentDatacenterHoldsPeriodsOpenAndSoDoesAJobThatIsDown() throws Exception {
+  void aSilentDatacenterHoldsPeriodsOpenAndSoDoALateLetterAndAJobThatIsDown() throws Exception {
     admin
         .createTopics(
             List.of(
@@ -88,7 +89,14 @@ class CompletenessTest extends StreamJobs {
         .get();
     pipeline.start(2);
     pipeline.awaitCaughtUp();
-    Instant time = Instant.now();
+    Instant time = Instant.now().plusSeconds(PERIOD);
+    try (var clickhouse = pipeline.read().clickhouse().connect()) {
+      Fence letters = new Fence(clickhouse, "_millrace_dead_letters");
+      letters.raise("held");
+      send(new ProducerRecord<>(named("eqiad.P"), 0, time.toEpochMilli(), null, "no event"));
+      awaitPeriod(time, "late 0 ['codfw.P','eqiad.P']");
+      letters.lift("held");
+    }
     awaitPeriod(time, "late 0 ['codfw.P']");
 
     var silent = new ConfigResource(ConfigResource.Type.TOPIC, named("codfw.P"));
@@ -96,6 +104,7 @@ class CompletenessTest extends StreamJobs {
         new AlterConfigOp(new ConfigEntry("max.message.bytes", ""), AlterConfigOp.OpType.DELETE);
     admin.incrementalAlterConfigs(Map.of(silent, List.of(reset))).all().get();
     pipeline.await("completion", () -> period(time).equals("complete 0 []"));
+    assertThat(select("sum(dead_letters) from _millrace_completeness")).containsExactly("1");
 
     pipeline.stop();
     Instant down = Instant.now();

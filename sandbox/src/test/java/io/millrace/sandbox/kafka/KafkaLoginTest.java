@@ -94,12 +94,9 @@ class KafkaLoginTest {
   }
 
   private static AclBinding allow(String topic, AclOperation operation) {
-    return allow(new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL), operation);
-  }
-
-  private static AclBinding allow(ResourcePattern resource, AclOperation operation) {
     return new AclBinding(
-        resource, new AccessControlEntry("User:mill", "*", operation, AclPermissionType.ALLOW));
+        new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
+        new AccessControlEntry("User:mill", "*", operation, AclPermissionType.ALLOW));
   }
 
   @Test
@@ -116,10 +113,8 @@ class KafkaLoginTest {
         admin
             .createAcls(
                 List.of(
-                    allow(
-                        new ResourcePattern(
-                            ResourceType.GROUP, pipeline.name() + ".", PatternType.PREFIXED),
-                        AclOperation.READ),
+                    // There is none for the consumer groups, which the job can do without.
+
                     allow("open", AclOperation.READ),
                     allow("open", AclOperation.WRITE),
                     allow("listed", AclOperation.DESCRIBE)))
@@ -156,6 +151,7 @@ class KafkaLoginTest {
           .singleElement()
           .asString()
           .contains("does not let this user read listed.");
+      pipeline.stop();
     }
   }
 }

@@ -10,7 +10,9 @@ import io.millrace.sandbox.servers.PostgresDatabase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -101,6 +103,8 @@ class RewindTest extends KafkaJobs {
     assertRefused(older, "the pipeline file does not");
     define("tables: {all: {start: latest, " + COLUMNS + "}}");
     assertRefused(Savepoint.START, "start: latest");
+    define("tables: {" + ALL.replace("TOPIC", "TOPIC-next") + "}");
+    assertRefused(older, "it no longer reads " + topic + ",");
     define("tables: {" + ALL + "}");
     admin
         .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(2)))
@@ -109,6 +113,25 @@ class RewindTest extends KafkaJobs {
     assertRefused(older, topic + "/0 offsets 1 to 1");
     assertRefused(Savepoint.START, topic + "/0 offsets 0 to 1");
     assertThat(select("id from all")).hasSize(3);
+  }
+
+  @Test
+  void aDeleteThatKafkaMayHaveCompactedAwayIsUndoneOnlyWithAllElse() throws Exception {
+    var compacted =
+        new NewTopic(topic + "-keys", 1, (short) 1).configs(Map.of("cleanup.policy", "compact"));
+    admin.createTopics(List.of(compacted)).all().get();
+    define(
+        "tables: {last: {mode: upsert, key: id, "
+            + COLUMNS.replace("TOPIC", compacted.name())
+            + "}}");
+    send(new ProducerRecord<>(compacted.name(), "{\"id\": 1}", "{\"id\": 1, \"n\": 1}"));
+    Savepoint older = Savepoint.read(run());
+    send(new ProducerRecord<>(compacted.name(), "{\"id\": 1}", null));
+    run();
+
+    assertRefused(older, "the deletes since the savepoint");
+    millrace("rewind P --to start");
+    assertThat(select("id from last")).isEmpty();
   }
 
   @Test

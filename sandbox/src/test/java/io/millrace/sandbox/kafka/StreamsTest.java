@@ -213,6 +213,19 @@ class StreamsTest extends StreamJobs {
     assertThat(select("n from P_gap")).containsExactly("2");
     assertThat(millrace("check P", 1))
         .contains(named("its table P_dropped was dropped in ClickHouse"));
+
+    pipeline.stop();
+    for (String stream : List.of("P_typed", "P_gap", "P_dropped")) {
+      unconfigure(stream);
+    }
+    millrace("rewind P --to start");
+    configure("P_typed", "'schema_title': 'odd'");
+    assertThat(millrace("check P", 1))
+        .contains(named("its table P_typed has rows from before a rewind"));
+    pipeline.clickHouse().execute(named("drop table P_typed"));
+    pipeline.startFrom(null, 1);
+    pipeline.awaitCaughtUp();
+    assertThat(select("count() from P_typed")).containsExactly("1");
   }
 
   private List<String> topicsOfGroup(String group) throws Exception {

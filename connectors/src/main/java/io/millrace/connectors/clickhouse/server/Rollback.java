@@ -35,6 +35,12 @@ public final class Rollback {
     return version == 0 ? OptionalLong.empty() : OptionalLong.of(Version.epoch(version));
   }
 
+  public boolean hasTombstonesAfter(String table, long epoch) throws SQLException {
+    return clickhouse.number(
+            "SELECT toInt64(countIf(_deleted = 1)) FROM " + sql.table(table) + after(table, epoch))
+        > 0;
+  }
+
   /** It rewrites only the parts that hold such rows. */
   public void deleteAfter(String table, long epoch) throws SQLException {
     if (newestAfter(table, epoch).isPresent()) {

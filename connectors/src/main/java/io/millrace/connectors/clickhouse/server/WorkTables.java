@@ -107,6 +107,12 @@ public final class WorkTables {
     return !holdsAbove(table, -1);
   }
 
+  /** The highest version in a table, or 0. */
+  public long newest(String table) throws SQLException {
+    return query("SELECT toInt64(max(_version)) FROM " + sql.table(table), row -> row.getLong(1))
+        .get(0);
+  }
+
   private boolean holdsAbove(String table, long version) throws SQLException {
     String any = "SELECT 1 FROM %s WHERE _version > %s LIMIT 1";
     return !query(any.formatted(sql.table(table), version), row -> true).isEmpty();

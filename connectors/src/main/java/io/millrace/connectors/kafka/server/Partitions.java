@@ -29,8 +29,13 @@ public final class Partitions {
   /** A table's positions, as the dead-letter table's marks have them beside other tables'. */
   public static Map<String, Long> forDeadLetters(String table, Map<String, Long> positions) {
     Map<String, Long> renamed = new HashMap<>();
-    positions.forEach((partition, offset) -> renamed.put(table + "/" + partition, offset));
+    positions.forEach((partition, offset) -> renamed.put(forDeadLetters(table, partition), offset));
     return renamed;
+  }
+
+  /** The name that one of them has there. */
+  public static String forDeadLetters(String table, String position) {
+    return table + "/" + position;
   }
 
   /** The names of all topics, but for Kafka's own. */

@@ -77,6 +77,12 @@ public final class Retention {
     return position.matches("[\\w.-]+/\\d+");
   }
 
+  /** The topics in which one set of a table's positions is past another. */
+  public static Set<String> advanced(Map<String, Long> from, Map<String, Long> to) {
+    return topics(
+        Sets.filter(to.keySet(), name -> to.getOrDefault(name, 0L) > from.getOrDefault(name, 0L)));
+  }
+
   private static Set<String> topics(Set<String> positions) {
     return positions.stream()
         .filter(Retention::isPartition)

@@ -1,5 +1,6 @@
 package io.millrace.connectors.kafka.source;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Sets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,7 +15,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,6 +39,7 @@ final class Poller implements AutoCloseable {
 
   private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
   private Idleness.Report report = Idleness.Report.NONE;
+  private boolean groupDenied;
 
   /** Decides on partitions whose next offsets Kafka does not hold. */
   interface GapRule {
@@ -136,21 +140,48 @@ final class Poller implements AutoCloseable {
   /** These offsets serve lag tools alone, so a failure only costs a later attempt. */
   private void commit() {
     Map<TopicPartition, OffsetAndMetadata> offsets = group.takeCompleted();
-    if (offsets.isEmpty() || offsets.equals(committed)) {
+    if (groupDenied || offsets.isEmpty() || offsets.equals(committed)) {
       return;
     }
-    consumer.commitAsync(
-        offsets,
-        (unused, failure) -> {
-          if (failure == null) {
-            committed = offsets;
-          } else {
-            LOG.warn(
-                "The consumer group {} could not be told its offsets: {}",
-                consumer.groupMetadata().groupId(),
-                failure.getMessage());
-          }
-        });
+    despiteDenial(
+        () -> consumer.commitAsync(offsets, (unused, failure) -> answered(offsets, failure)));
+  }
+
+  private void answered(
+      Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable Exception failure) {
+    if (failure == null) {
+      committed = offsets;
+    } else if (!noteDenial(failure)) {
+      LOG.warn(
+          "The consumer group {} could not be told its offsets: {}",
+          consumer.groupMetadata().groupId(),
+          failure.getMessage());
+    }
+  }
+
+  /** The consumer throws a denial from whichever later call looks for the group. */
+  private void despiteDenial(Runnable call) {
+    try {
+      call.run();
+    } catch (KafkaException e) {
+      if (!noteDenial(e)) {
+        throw e;
+      }
+    }
+  }
+
+  /** Returns whether the failure is for want of the group's ACL. */
+  private boolean noteDenial(Exception failure) {
+    if (!(Throwables.getRootCause(failure) instanceof GroupAuthorizationException denial)) {
+      return false;
+    }
+    if (!groupDenied) {
+      LOG.warn(
+          "Kafka denies the consumer group {}, so lag tools get no offsets. Grant Read on it, as `millrace plan` shows, and restart the job.",
+          denial.groupId());
+    }
+    groupDenied = true;
+    return true;
   }
 
   @Override
@@ -158,7 +189,7 @@ final class Poller implements AutoCloseable {
     try {
       commit();
     } finally {
-      consumer.close(CloseOptions.timeout(CLOSING));
+      despiteDenial(() -> consumer.close(CloseOptions.timeout(CLOSING)));
     }
   }
 }

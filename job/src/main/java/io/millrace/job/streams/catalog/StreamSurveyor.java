@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
+import io.millrace.connectors.clickhouse.server.WorkTables;
 import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.kafka.server.Partitions;
@@ -174,6 +175,11 @@ public final class StreamSurveyor {
     }
   }
 
+  /** Whether a retired stream has rows. Those of a new one may just be ahead of the ledger. */
+  private boolean keepsRows(ClickHouse clickhouse, String table) throws SQLException {
+    return known.streams().containsKey(table) && !new WorkTables(clickhouse).isEmpty(table);
+  }
+
   private void dropClashing(
       ClickHouse clickhouse, List<Survey.Found> fresh, List<Survey.Found> found)
       throws SQLException {
@@ -195,6 +201,11 @@ public final class StreamSurveyor {
                     exists
                         ? "is in ClickHouse, and was not made for it"
                         : "was dropped in ClickHouse"));
+      } else if (exists && !filled.contains(table) && keepsRows(clickhouse, table)) {
+        found.remove(each);
+        problems.add(
+            "stream \"%s\" is not read: its table %s has rows from before a rewind, which would be stored twice. Drop or rename the table in ClickHouse, or exclude the stream."
+                .formatted(each.stream().name(), table));
       }
     }
   }

@@ -77,6 +77,15 @@ public final class StreamTable {
     write(read().values().stream().map(StreamRow::unvouched).toList());
   }
 
+  /** For a rewind that disowns these tables: their streams must be admitted anew. */
+  public void retire(List<String> tables) throws SQLException {
+    write(
+        read().values().stream()
+            .filter(row -> tables.contains(row.stream().tableName()))
+            .map(row -> row.redefined(row.stream().retired(), row.period()))
+            .toList());
+  }
+
   public void write(List<StreamRow> rows) throws SQLException {
     if (!rows.isEmpty()) {
       clickhouse.executeLong(

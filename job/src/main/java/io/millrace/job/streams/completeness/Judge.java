@@ -3,6 +3,7 @@ package io.millrace.job.streams.completeness;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
+import io.millrace.connectors.kafka.server.Partitions;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.job.streams.catalog.Catalog;
 import io.millrace.job.streams.catalog.EventStream;
@@ -17,11 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps ClickHouse told of the streams, and of how far their canaries vouch. A canary's mark is in
- * the ledger only after the rows before it are stored. Rows are counted after the ledger is read
- * and before the verdict is written, so a complete period's count is never short.
+ * the ledger only after the rows before it are stored, and the dead letters have such a mark of
+ * their own. Rows are counted after the ledger is read and before the verdict is written, so a
+ * complete period's count is never short.
  */
 public final class Judge {
   private final ClickHouse clickhouse;
@@ -73,16 +76,17 @@ public final class Judge {
     Map<String, Long> batches = new HashMap<>();
     List<StreamRow> toCount = new ArrayList<>();
     List<StreamRow> verdicts = new ArrayList<>();
+    LedgerRow letters = ledger.get(DeadLetters.NAME);
     for (StreamRow row : told.values()) {
       String name = row.stream().tableName();
-      LedgerRow committed = ledger.containsKey(DeadLetters.NAME) ? ledger.get(name) : null;
+      LedgerRow committed = letters == null ? null : ledger.get(name);
       if (row.firstPeriod() > 0) {
-        verdicts.add(
-            new StreamRow(
-                row.stream(),
-                period,
-                vouched(row.stream(), committed == null ? Map.of() : committed.positions())));
-        if (committed != null && committed.sequence() != counted.getOrDefault(name, -1L)) {
+        StreamRow verdict =
+            new StreamRow(row.stream(), period, vouched(row.stream(), committed, letters));
+        verdicts.add(verdict);
+        if (committed != null
+            && (committed.sequence() != counted.getOrDefault(name, -1L)
+                || verdict.completeUntil() > row.completeUntil())) {
           batches.put(name, committed.sequence());
           toCount.add(row);
         }
@@ -94,13 +98,22 @@ public final class Judge {
   }
 
   /** For each topic, the oldest of its partitions' newest canaries. A missing topic has none. */
-  static Map<String, Long> vouched(EventStream stream, Map<String, Long> positions) {
+  private static Map<String, Long> vouched(
+      EventStream stream, @Nullable LedgerRow rows, @Nullable LedgerRow letters) {
     Map<String, Long> byTopic = new TreeMap<>();
     stream.missingTopics().forEach(topic -> byTopic.put(topic, 0L));
     for (TopicPartition partition : stream.topicPartitions()) {
-      byTopic.merge(
-          partition.topic(), positions.getOrDefault(Canaries.position(partition), 0L), Math::min);
+      String canary = Canaries.position(partition);
+      long time =
+          Math.min(
+              reached(rows, canary),
+              reached(letters, Partitions.forDeadLetters(stream.tableName(), canary)));
+      byTopic.merge(partition.topic(), time, Math::min);
     }
     return byTopic;
+  }
+
+  private static long reached(@Nullable LedgerRow row, String position) {
+    return row == null ? 0 : row.positions().getOrDefault(position, 0L);
   }
 }

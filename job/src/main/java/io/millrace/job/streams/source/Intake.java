@@ -2,8 +2,10 @@ package io.millrace.job.streams.source;
 
 import io.millrace.connectors.kafka.decode.EventDecoder;
 import io.millrace.connectors.kafka.event.EventField;
+import io.millrace.connectors.kafka.server.Partitions;
 import io.millrace.connectors.kafka.source.BatchEmitter;
 import io.millrace.connectors.kafka.source.Fetched;
+import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Element;
 import io.millrace.job.streams.catalog.EventStream;
 import io.millrace.job.streams.completeness.Canaries;
@@ -89,6 +91,9 @@ final class Intake {
     Map<String, Long> canaries = Canaries.reached(pipeline, part);
     if (!canaries.isEmpty()) {
       out.accept(new Element.Mark(stream.tableName(), canaries));
+      out.accept(
+          new Element.Mark(
+              DeadLetters.NAME, Partitions.forDeadLetters(stream.tableName(), canaries)));
     }
     return true;
   }

@@ -160,6 +160,8 @@ class IntakeTest {
     assertThat(out)
         .noneMatch(Rows.class::isInstance)
         .filteredOn(it -> it.toString().contains("canary"))
-        .containsExactly(new Element.Mark("s", Map.of("canary eqiad.s/0", 100L)));
+        .containsExactly(
+            new Element.Mark("s", Map.of("canary eqiad.s/0", 100L)),
+            new Element.Mark("_millrace_dead_letters", Map.of("s/canary eqiad.s/0", 100L)));
   }
 }
