@@ -13,10 +13,6 @@ public final class Jvm {
     return read("job.jvm");
   }
 
-  static List<String> forShortCommand() {
-    return read("short.jvm");
-  }
-
   static List<String> fromUser() {
     return Arrays.stream(System.getenv().getOrDefault("MILLRACE_JAVA_OPTS", "").split("\\s+"))
         .filter(option -> !option.isEmpty())

@@ -1,5 +1,6 @@
 package io.millrace.connectors.clickhouse.writer;
 
+import io.millrace.connectors.clickhouse.server.ClickHouseSql;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.PathColumn;
@@ -11,6 +12,7 @@ import io.millrace.connectors.row.type.ColumnTypes;
 import io.millrace.connectors.row.type.ColumnVector;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers one table's rows by column, and writes them as a block of ClickHouse's Native format. */
 public final class BlockBuilder {
@@ -19,6 +21,7 @@ public final class BlockBuilder {
   private final List<ColumnVector> vectors = new ArrayList<>();
   private final Bytes versions = new Bytes(0);
   private final Bytes deleted = new Bytes(0);
+  private final @Nullable PathOrder order;
   private long lowest = Long.MAX_VALUE;
   private long highest;
   private int size;
@@ -26,6 +29,9 @@ public final class BlockBuilder {
   public BlockBuilder(Table table) {
     this.table = table;
     PathColumn path = table.path();
+    order =
+        path != null && ClickHouseSql.isSortedByPath(table.definition()) ? new PathOrder() : null;
+
     if (path != null) {
       addColumn(path.name(), ColumnTypes.parse("String"));
     }
@@ -39,8 +45,17 @@ public final class BlockBuilder {
     vectors.add(type.newVector());
   }
 
-  /** Works a column at a time, so that each inner loop sees one type. */
   public void add(Rows rows) {
+    size += rows.size();
+    if (order == null) {
+      append(rows);
+    } else {
+      order.add(rows);
+    }
+  }
+
+  /** Works a column at a time, so that each inner loop sees one type. */
+  private void append(Rows rows) {
     int count = rows.count();
     int[] cursors = new int[count];
     int[] ends = new int[count];
@@ -62,7 +77,6 @@ public final class BlockBuilder {
       }
       vector.append(rows.data(), cursors, absent, count);
     }
-    size += rows.size();
   }
 
   /** About how many bytes it holds. */
@@ -72,6 +86,9 @@ public final class BlockBuilder {
 
   /** Hands over the block, and starts again. */
   public Element.Block build(Compressor compressor) {
+    if (order != null) {
+      order.drainTo(this::append);
+    }
     int count = deleted.size();
     Bytes block = compressor.input();
     block.putVarint(columns.size() + 2L);
