@@ -41,7 +41,7 @@ class OutageTest {
       PostgresDatabase source = pipeline.postgres();
       source.execute("create table t (id serial primary key, noise bytea)");
       pipeline.define("tables: {t: {postgres: t}}");
-      Files.writeString(pipeline.file(), Files.readString(pipeline.file()).replace("100ms", "1s"));
+      Files.writeString(pipeline.file(), Files.readString(pipeline.file()).replace("200ms", "1s"));
       pipeline.start(2);
       pipeline.awaitCaughtUp();
 

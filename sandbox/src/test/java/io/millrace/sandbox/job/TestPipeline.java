@@ -96,7 +96,7 @@ public final class TestPipeline implements AutoCloseable {
   /** Writes the pipeline file: the name, a short interval and the servers, then this YAML. */
   public void define(String yaml) throws IOException {
     String text =
-        "name: %s\ncheckpoint-interval: 100ms\nclickhouse: {url: '%s', database: %s}\n"
+        "name: %s\ncheckpoint-interval: 200ms\nclickhouse: {url: '%s', database: %s}\n"
             .formatted(name, clickHouseUrl, clickHouse.name());
     if (postgres != null) {
       text +=

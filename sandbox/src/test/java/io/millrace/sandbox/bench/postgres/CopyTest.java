@@ -2,6 +2,7 @@ package io.millrace.sandbox.bench.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.millrace.connectors.row.Refusal;
 import io.millrace.sandbox.SharedSandbox;
@@ -13,6 +14,9 @@ import org.junit.jupiter.api.io.TempDir;
 class CopyTest {
   @Test
   void aCopyWithOneWrongPathIsRefused(@TempDir Path dir) {
+    assumeTrue(
+        SharedSandbox.postgres().database().number("show server_version_num") >= 180000,
+        "The checksum needs crc32");
     var bench = new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1, (workload, tool) -> true);
     try (var source = new Source(bench, 50, 1_000);
         var copy = new ViewsCopy(bench, source)) {
