@@ -96,6 +96,6 @@ final class PathOrder {
     for (int i = 0; i < length; i++) {
       packed = packed << 4 | ((data[from + i] - ',') & 0xF);
     }
-    return packed << 4 * (CHARACTERS - length);
+    return packed << (4 * (CHARACTERS - length));
   }
 }
