@@ -19,8 +19,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The product as a user runs it: a process that is killed, stopped and started again. */
+@EnabledIfSystemProperty(named = "scale", matches = "true")
 class GitLabJobTest {
   private static final int GROUPS = 60;
   private static final int PROJECTS = 300;

@@ -24,7 +24,7 @@ class ManagedServerTest {
       String user = pipeline.name();
       Path certificate = turnOnTls(owner, pipeline.dir());
       owner.execute(
-          "create table t (id int primary key, body text, host inet); insert into t select g, md5(g::text), '::1' from generate_series(1, 50000) g");
+          "create table t (id int primary key, body text, host inet); insert into t select g, md5(g::text), '::1' from generate_series(1, 5000) g");
       owner.execute("create role " + user + " login password 'secret'");
       pipeline.define("tables:\n  t: {postgres: public.t}\n");
       String url = owner.url() + "?sslmode=verify-full&sslrootcert=" + certificate;

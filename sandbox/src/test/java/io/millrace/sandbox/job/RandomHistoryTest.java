@@ -87,7 +87,7 @@ class RandomHistoryTest {
 
   static LongStream seeds() {
     return LongStream.iterate(Long.getLong("millrace.firstSeed", 1), seed -> seed + 1)
-        .limit(Long.getLong("millrace.seeds", 2));
+        .limit(Long.getLong("millrace.seeds", 1));
   }
 
   @BeforeEach

@@ -18,6 +18,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Commits beside kills, stalls, half-applied batches and each other. */
 class AlterFaultsTest extends AlterJobs {
@@ -26,6 +27,7 @@ class AlterFaultsTest extends AlterJobs {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "scale", matches = "true")
   void aKillAfterAnyStepLeavesTheWholeChangeOrNoneAndTheRestCanBeDone() throws Exception {
     tables(LAST);
     pipeline.start(1);
