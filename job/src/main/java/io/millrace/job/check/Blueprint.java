@@ -1,9 +1,11 @@
 package io.millrace.job.check;
 
 import io.millrace.connectors.clickhouse.schema.Schema;
+import io.millrace.connectors.clickhouse.server.AlterHistory;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseGrants;
 import io.millrace.connectors.clickhouse.server.PulseTable;
+import io.millrace.connectors.clickhouse.server.RequestTable;
 import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.postgres.catalog.PostgresCheck;
@@ -11,19 +13,23 @@ import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.streams.catalog.EventStream;
 import io.millrace.job.streams.catalog.Outlook;
 import io.millrace.job.streams.catalog.StreamSettings;
+import io.millrace.job.streams.catalog.StreamTable;
+import io.millrace.job.streams.completeness.PeriodTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a pipeline needs on its servers, as statements. Finding them changes nothing.
  *
  * @param postgres the user's grants, and the publication if it lacks tables
- * @param clickhouse the DDL that the job will run
+ * @param clickhouse the DDL that the job and the commands will run
  * @param grants the least that ClickHouse's user needs
  * @param furtherGrants what else it needs, by what for
  * @param kafka commands that add ACLs
@@ -41,11 +47,9 @@ public record Blueprint(
     Sources sources = Sources.declared(pipeline, findings);
     List<String> postgres = postgres(pipeline, sources, findings);
     StreamSettings streams = pipeline.streams();
-    if (streams != null) {
-      // What is wrong with single streams is for `check` to tell.
-      findings.judge(
-          () -> sources.tables().addAll(StreamCheck.run(streams, new Findings(pipeline))));
-    }
+    // What is wrong with single streams is for `check` to tell.
+    List<EventStream> active = streams == null ? List.of() : Outlook.of(streams).streams();
+    active.forEach(stream -> sources.tables().add(stream.feed().table()));
     List<String> ddl =
         pipeline
             .clickhouse()
@@ -63,7 +67,7 @@ public record Blueprint(
         ddl,
         needs(pipeline).stream().map(grants::statement).toList(),
         further,
-        kafka(pipeline));
+        kafka(pipeline, active));
   }
 
   static List<String> needs(Pipeline pipeline) {
@@ -73,10 +77,6 @@ public record Blueprint(
       needs.add(grants.ofViews());
     }
     return needs;
-  }
-
-  static List<String> topics(Pipeline pipeline) {
-    return pipeline.kafkaFeeds().stream().flatMap(feed -> feed.topics().stream()).toList();
   }
 
   private static List<String> postgres(Pipeline pipeline, Sources sources, Findings findings) {
@@ -100,19 +100,25 @@ public record Blueprint(
     // A wrong login fails here, and not as a mistake in each table.
     clickhouse.execute("SELECT 1");
     List<String> statements = new ArrayList<>(List.of(clickhouse.sql().createDatabase()));
-    for (Table table : tables) {
-      findings.attempt(
-          () -> statements.addAll(new Schema(clickhouse, table.definition()).statements()));
-    }
+    statements.addAll(
+        findings.attemptEach(
+            Stream.concat(tables.stream(), Stream.of(DeadLetters.TABLE)).toList(),
+            table -> new Schema(clickhouse, table.definition()).statements()));
+    String name = pipeline.name();
     statements.add(clickhouse.sql().createLedger());
-    statements.add(new PulseTable(clickhouse, pipeline.name()).creation());
-    findings.attempt(
-        () ->
-            statements.addAll(new Schema(clickhouse, DeadLetters.TABLE.definition()).statements()));
+    statements.add(new PulseTable(clickhouse, name).creation());
+    statements.add(new RequestTable(clickhouse, name).creation());
+    if (!clickhouse.sql().isReplicated()) {
+      statements.add(new AlterHistory(clickhouse, name).creation());
+    }
+    if (pipeline.streams() != null) {
+      statements.add(new StreamTable(clickhouse, name).creation());
+      statements.addAll(new PeriodTable(clickhouse, name).creation());
+    }
     return statements;
   }
 
-  private static List<String> kafka(Pipeline pipeline) {
+  private static List<String> kafka(Pipeline pipeline, List<EventStream> streams) {
     KafkaServer server = pipeline.kafka();
     if (server == null) {
       return List.of();
@@ -123,14 +129,11 @@ public record Blueprint(
             List.of(
                 rights.reading(
                     pipeline.kafkaTopics().values().stream().flatMap(List::stream).toList())));
-    StreamSettings streams = pipeline.streams();
     List<String> withCanaries =
-        streams == null
-            ? List.of()
-            : Outlook.of(streams).streams().stream()
-                .filter(it -> it.canary() != null)
-                .flatMap(it -> it.topics().stream())
-                .toList();
+        streams.stream()
+            .filter(it -> it.canary() != null)
+            .flatMap(it -> it.topics().stream())
+            .toList();
     if (!withCanaries.isEmpty()) {
       commands.add(rights.writing(withCanaries));
     }

@@ -19,13 +19,17 @@ import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.pipeline.Pipeline;
-import io.millrace.job.streams.catalog.StreamSettings;
+import io.millrace.job.streams.source.StreamSource;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
- * Compares a pipeline with all its servers, and changes nothing.
+ * Compares a pipeline with all its servers, side by side, and changes nothing.
  *
  * @param tables the ClickHouse tables that it fills
  * @param acceptedGaps for each Kafka table, the offsets before which a loss was accepted
@@ -52,53 +56,62 @@ public record Preflight(
   public static Preflight survey(Pipeline pipeline) {
     Findings findings = new Findings(pipeline);
     Sources sources = Sources.declared(pipeline, findings);
-    PostgresServer postgres = pipeline.postgres();
-    if (postgres != null) {
-      findings.judge(() -> checkPostgres(pipeline, postgres, sources, findings));
-    }
-    KafkaServer kafka = pipeline.kafka();
-    if (kafka != null) {
-      findings.judge(
-          () -> {
-            KafkaCheck.run(kafka, pipeline.kafkaFeeds()).forEach(findings::note);
-            new KafkaRights(kafka).check(Blueprint.topics(pipeline));
-          });
-    }
-    List<Table> tables = sources.tables();
-    tables.stream()
-        .filter(table -> table.path() != null && !ClickHouseSql.isSortedByPath(table.definition()))
-        .forEach(
-            table ->
-                findings.note(
-                    "table \"%s\" is not sorted by its path first, so moving a large owner scans it."
-                        .formatted(table.name())));
+    var postgres = findings.begin(part -> checkPostgres(pipeline, sources, part));
+    var kafka = findings.begin(part -> checkKafka(pipeline, part));
+    Findings target = findings.part();
+    List<Table> ofStreams = new ArrayList<>();
+    var streams = findings.begin(part -> ofStreams.addAll(StreamCheck.run(pipeline, part)));
+
     Ledger ledger = new Ledger(List.of());
     Map<String, Map<String, Long>> gaps = Map.of();
     ClickHouseServer server = pipeline.clickhouse();
     try (ClickHouse clickhouse = server.connect()) {
-      findings.attempt(
+      target.attempt(
           () -> new ClickHouseGrants(server).check(clickhouse, Blueprint.needs(pipeline)));
-      findings.attempt(() -> ClusterCheck.run(server, clickhouse));
+      target.attempt(() -> ClusterCheck.run(server, clickhouse));
       ledger = Ledger.read(clickhouse);
-      checkTables(pipeline, clickhouse, tables, ledger, findings);
-      if (kafka != null) {
+      if (pipeline.kafka() != null) {
         gaps = new RequestTable(clickhouse, pipeline.name()).read(RequestTable.Kind.ACCEPT_GAP);
       }
+      postgres.join();
+      checkTables(pipeline, clickhouse, sources.tables(), ledger, target);
     } catch (SQLException e) {
       Failure failure = Failure.of(e);
-      if (!failure.isNotGranted() || findings.problems().isEmpty()) {
-        findings.add(failure.explain(server));
+      // The check of the grants has named all that are lacking.
+      if (!failure.isNotGranted() || target.problems().isEmpty()) {
+        target.add(failure.explain(server));
       }
     }
-    StreamSettings streams = pipeline.streams();
-    if (streams != null) {
-      findings.judge(() -> tables.addAll(StreamCheck.run(streams, findings)));
-    }
+    CompletableFuture.allOf(postgres, kafka, streams).join();
+    List<Table> tables = Stream.concat(sources.tables().stream(), ofStreams.stream()).toList();
     return new Preflight(tables, ledger, gaps, findings.notes(), findings.problems());
   }
 
-  private static void checkPostgres(
-      Pipeline pipeline, PostgresServer server, Sources sources, Findings findings) {
+  /** A note on the consumer groups, which only {@code check} waits for. Kafka must answer. */
+  public static Optional<String> noteOnGroups(Pipeline pipeline) {
+    List<String> readers = new ArrayList<>();
+    pipeline.kafkaFeeds().forEach(feed -> readers.add(feed.name()));
+    if (pipeline.streams() != null) {
+      readers.addAll(List.of(StreamSource.COMMON_GROUP, StreamSource.HIGH_VOLUME_GROUP));
+    }
+    return Optional.ofNullable(pipeline.kafka())
+        .flatMap(server -> new KafkaRights(server).checkGroups(pipeline.name(), readers));
+  }
+
+  private static void checkKafka(Pipeline pipeline, Findings findings) {
+    KafkaServer server = pipeline.kafka();
+    if (server != null) {
+      KafkaCheck.run(server, pipeline.kafkaFeeds()).forEach(findings::note);
+      new KafkaRights(server)
+          .check(pipeline.kafkaFeeds().stream().flatMap(feed -> feed.topics().stream()).toList());
+    }
+  }
+
+  private static void checkPostgres(Pipeline pipeline, Sources sources, Findings findings) {
+    PostgresServer server = pipeline.postgres();
+    if (server == null) {
+      return;
+    }
     server.run(
         postgres -> {
           PostgresCheck check = new PostgresCheck(server, postgres, pipeline.name(), findings::add);
@@ -116,15 +129,23 @@ public record Preflight(
       Findings findings)
       throws SQLException {
     for (Table table : tables) {
-      Schema schema = new Schema(clickhouse, table.definition());
-      findings.attempt(
-          () -> {
-            if (!schema.statements().isEmpty()) {
-              schema.rehearse();
-            }
-            schema.checkOwner(ledger, pipeline.name());
-          });
+      if (table.path() != null && !ClickHouseSql.isSortedByPath(table.definition())) {
+        findings.note(
+            "table \"%s\" is not sorted by its path first, so moving a large owner scans it."
+                .formatted(table.name()));
+      }
     }
+    findings.attemptEach(
+        tables,
+        table -> {
+          Schema schema = new Schema(clickhouse, table.definition());
+          List<String> statements = schema.statements();
+          if (!statements.isEmpty()) {
+            schema.rehearse();
+          }
+          schema.checkOwner(ledger, pipeline.name());
+          return statements;
+        });
     findings.attempt(() -> new Schema(clickhouse, DeadLetters.TABLE.definition()).statements());
     Views.warnings(
             clickhouse,

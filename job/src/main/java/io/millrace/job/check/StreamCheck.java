@@ -2,6 +2,7 @@ package io.millrace.job.check;
 
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
+import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.streams.catalog.EventStream;
 import io.millrace.job.streams.catalog.Outlook;
 import io.millrace.job.streams.catalog.StreamSettings;
@@ -21,7 +22,11 @@ final class StreamCheck {
   private StreamCheck() {}
 
   /** Returns the streams' tables. */
-  static List<Table> run(StreamSettings settings, Findings findings) {
+  static List<Table> run(Pipeline pipeline, Findings findings) {
+    StreamSettings settings = pipeline.streams();
+    if (settings == null) {
+      return List.of();
+    }
     Outlook outlook = Outlook.of(settings);
     outlook
         .problems()

@@ -27,7 +27,11 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Pipeline pipeline = argument.read();
     Preflight preflight = Preflight.survey(pipeline);
-    List<Refusal> problems = new ArrayList<>(preflight.problems());
+    List<Refusal> problems = preflight.problems();
+    List<String> notes = new ArrayList<>(preflight.notes());
+    if (problems.isEmpty()) {
+      Preflight.noteOnGroups(pipeline).ifPresent(notes::add);
+    }
     List<String> tables = preflight.tables().stream().map(Table::name).toList();
     if (json) {
       Json.print(
@@ -37,11 +41,11 @@ final class CheckCommand implements Callable<Integer> {
               "tables",
               tables,
               "notes",
-              preflight.notes(),
+              notes,
               "problems",
               problems.stream().map(Refusal::getMessage).toList()));
     } else {
-      preflight.notes().forEach(note -> System.out.println("Note: " + Printable.line(note)));
+      notes.forEach(note -> System.out.println("Note: " + Printable.line(note)));
       System.out.println(
           problems.isEmpty()
               ? Printable.line(

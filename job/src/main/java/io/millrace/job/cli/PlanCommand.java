@@ -31,7 +31,7 @@ final class PlanCommand implements Runnable {
     plan.furtherGrants()
         .forEach((purpose, grants) -> print("Only " + purpose + ":", grants, "-- %s;"));
     print(
-        "ClickHouse. The job runs these itself.",
+        "ClickHouse. Millrace runs these itself.",
         plan.clickhouse().stream().map(statement -> statement.replaceAll("\n +", " ")).toList(),
         "%s;");
     print("Kafka, if it has ACLs. NAME is the user in kafka.properties.", plan.kafka(), "-- %s");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.job.check.Preflight;
+import io.millrace.sandbox.job.Command;
 import io.millrace.sandbox.job.TestPipeline;
 import io.millrace.sandbox.servers.KafkaServer;
 import io.millrace.sandbox.servers.Loopback;
@@ -135,6 +136,8 @@ class KafkaLoginTest {
           .hasMessageNotContaining(PASSWORD);
 
       define(pipeline, PASSWORD, trust);
+      assertThat(Command.here("check", pipeline.file()).output())
+          .contains("can run", "commit offsets", "--group " + pipeline.name() + ".");
       pipeline.start(1);
       pipeline.awaitCaughtUp();
       configure(pipeline, "listed: {}, hidden: {}");

@@ -82,7 +82,7 @@ class CheckTest {
   @Test
   void thePlansDdlIsAllThatTheJobWantsAndViewsThatWouldCountTwiceAreNamed() {
     Blueprint plan = Blueprint.of(pipeline.read());
-    succeed("check", pipeline.file());
+    assertThat(succeed("check", pipeline.file())).doesNotContain("commit offsets");
     assertThat(system.rows("select name from databases where name = '" + pipeline.name() + "'"))
         .isEmpty();
     assertThat(source.rows("select pubname from pg_publication")).isEmpty();
@@ -165,6 +165,9 @@ class CheckTest {
     pipeline.stop();
     succeed("rewind", pipeline.file(), "--to", "start");
 
+    assertThat(target.rows("show tables like '\\_millrace\\_%'"))
+        .hasSizeGreaterThan(7)
+        .allSatisfy(own -> assertThat(plan.clickhouse()).anyMatch(it -> it.contains(own.get(0))));
     source.execute("alter publication millrace_" + user + " owner to " + user);
     assertThat(Command.here("retire", pipeline.file()).output())
         .contains("would drop", "publication");

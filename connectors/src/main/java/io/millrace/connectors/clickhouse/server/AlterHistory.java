@@ -23,15 +23,18 @@ public final class AlterHistory {
   }
 
   public void create() throws SQLException {
-    clickhouse.execute(
-        """
+    clickhouse.execute(creation());
+  }
+
+  public String creation() {
+    return """
         CREATE TABLE IF NOT EXISTS %s (
           pipeline String, id String, `table` String, statement String, state String,
           tasks Int32, tasks_done Int32, rows Int64, bytes Int64,
           submitted_by String, submitted_at DateTime('UTC'), changed_by String, changed_at DateTime('UTC'),
           is_final UInt8)
         ENGINE = ReplacingMergeTree(is_final) ORDER BY (pipeline, id) SETTINGS %s"""
-            .formatted(table, ClickHouseSql.DURABLE));
+        .formatted(table, ClickHouseSql.DURABLE);
   }
 
   public void write(AlterRow row) throws SQLException {

@@ -31,18 +31,21 @@ public final class RequestTable {
     this.table = clickhouse.sql().table(NAME);
   }
 
-  public void add(Kind kind, String about, Map<String, Long> positions) throws SQLException {
-    clickhouse.execute(clickhouse.sql().createDatabase());
-    clickhouse.execute(
-        """
+  public String creation() {
+    return """
         CREATE TABLE IF NOT EXISTS %s (
           pipeline String, kind String, `table` String, positions Map(String, Int64),
           asked_at DateTime64(3, 'UTC') DEFAULT now64(3))
         ENGINE = %s ORDER BY (pipeline, kind, `table`) SETTINGS %s"""
-            .formatted(
-                table + clickhouse.sql().onCluster(),
-                clickhouse.sql().engine("MergeTree"),
-                ClickHouseSql.DURABLE));
+        .formatted(
+            table + clickhouse.sql().onCluster(),
+            clickhouse.sql().engine("MergeTree"),
+            ClickHouseSql.DURABLE);
+  }
+
+  public void add(Kind kind, String about, Map<String, Long> positions) throws SQLException {
+    clickhouse.execute(clickhouse.sql().createDatabase());
+    clickhouse.execute(creation());
     clickhouse.execute(
         "INSERT INTO %s (pipeline, kind, `table`, positions) VALUES (%s, %s, %s, {%s})"
             .formatted(

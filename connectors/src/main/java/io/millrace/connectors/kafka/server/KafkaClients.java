@@ -53,12 +53,16 @@ public final class KafkaClients {
   /**
    * Each table has a group, since two may read one topic. A user's {@code group.id} is its prefix.
    */
+  static String group(KafkaServer server, String pipeline, String table) {
+    return properties(server).getProperty(ConsumerConfig.GROUP_ID_CONFIG, pipeline) + "." + table;
+  }
+
   public static KafkaConsumer<byte[], byte[]> consumer(
       KafkaServer server, String pipeline, String table, int subtask) {
     Properties properties = properties(server);
     TUNING.forEach(properties::putIfAbsent);
     properties.putAll(FIXED);
-    String group = properties.getProperty(ConsumerConfig.GROUP_ID_CONFIG, pipeline) + "." + table;
+    String group = group(server, pipeline, table);
     properties.setProperty(ConsumerConfig.GROUP_ID_CONFIG, group);
     properties.putIfAbsent(ConsumerConfig.CLIENT_ID_CONFIG, group + "-" + subtask);
     return create(

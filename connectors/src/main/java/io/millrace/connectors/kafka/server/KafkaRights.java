@@ -5,12 +5,18 @@ import static java.util.stream.Collectors.joining;
 import io.millrace.connectors.row.Refusal;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /** The ACLs that reading topics takes, as commands for Kafka's own tool. */
 public final class KafkaRights {
@@ -39,7 +45,36 @@ public final class KafkaRights {
     return allow(
         "Read",
         "--resource-pattern-type prefixed --group "
-            + word(KafkaClients.properties(server).getProperty("group.id", pipeline) + "."));
+            + word(KafkaClients.group(server, pipeline, "")));
+  }
+
+  /** A warning if some table's consumer group is closed. The job can do without those. */
+  public Optional<String> checkGroups(String pipeline, Collection<String> tables) {
+    List<String> groups =
+        tables.stream().map(table -> KafkaClients.group(server, pipeline, table)).toList();
+    return KafkaEnds.ask(server, admin -> mayCommit(admin, groups))
+        ? Optional.empty()
+        : Optional.of(
+            "Kafka does not let this user commit offsets. The job does not need them, but lag tools do. With its name for NAME, run: "
+                + committing(pipeline));
+  }
+
+  /** Of a group that does not exist yet, Kafka tells only whether it may be described. */
+  private static boolean mayCommit(Admin admin, List<String> groups) {
+    var options = new DescribeConsumerGroupsOptions().includeAuthorizedOperations(true);
+    for (var answer : admin.describeConsumerGroups(groups, options).describedGroups().values()) {
+      try {
+        Set<AclOperation> allowed = Partitions.await(answer).authorizedOperations();
+        if (allowed != null && !allowed.isEmpty() && !allowed.contains(AclOperation.READ)) {
+          return false;
+        }
+      } catch (GroupAuthorizationException e) {
+        return false;
+      } catch (GroupIdNotFoundException | TimeoutException e) {
+        // The first commit makes it, and on a new cluster its coordinator too.
+      }
+    }
+    return true;
   }
 
   private String allow(String operation, String resources) {

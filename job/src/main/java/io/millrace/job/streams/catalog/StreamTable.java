@@ -32,13 +32,16 @@ public final class StreamTable {
 
   public void create() throws SQLException {
     clickhouse.execute(clickhouse.sql().createDatabase());
-    clickhouse.execute(
-        clickhouse
-            .sql()
-            .createReplacing(
-                NAME,
-                "pipeline String, `table` String, stream String, definition String, period Int64, first_period Int64, vouched Map(String, Int64)",
-                "pipeline, `table`"));
+    clickhouse.execute(creation());
+  }
+
+  public String creation() {
+    return clickhouse
+        .sql()
+        .createReplacing(
+            NAME,
+            "pipeline String, `table` String, stream String, definition String, period Int64, first_period Int64, vouched Map(String, Int64)",
+            "pipeline, `table`");
   }
 
   /** The pipeline's rows, by table. There are none before its job has run. */

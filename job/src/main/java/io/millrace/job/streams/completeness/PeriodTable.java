@@ -22,7 +22,7 @@ import java.util.Map;
  */
 public final class PeriodTable {
   /** How many of each stream's newest periods the view has. */
-  public static final int MOST_PERIODS = 1000;
+  private static final int MOST_PERIODS = 1000;
 
   private static final String VIEW = "_millrace_completeness";
   private static final String COUNTS = "_millrace_period_counts";
@@ -39,12 +39,18 @@ public final class PeriodTable {
   }
 
   void create() throws SQLException {
-    clickhouse.execute(
+    for (String statement : creation()) {
+      clickhouse.execute(statement);
+    }
+  }
+
+  /** The view reads the {@link StreamTable}, which must exist first. */
+  public List<String> creation() {
+    return List.of(
         sql.createReplacing(
             COUNTS,
             "pipeline String, `table` String, period Int64, begins Int64, rows Int64, dead_letters Int64",
-            "pipeline, `table`, period, begins"));
-    clickhouse.execute(
+            "pipeline, `table`, period, begins"),
         """
         CREATE VIEW IF NOT EXISTS %s AS
         SELECT pipeline, stream, `table`, toDateTime(begins, 'UTC') AS start, toDateTime(begins + period, 'UTC') AS `end`,

@@ -76,8 +76,8 @@ final class StreamReader implements SourceReader<Element, StreamSplit> {
                 this::wake);
     turns =
         List.of(
-            new Turn(lane.apply("_millrace_streams"), stream -> !stream.highVolume()),
-            new Turn(lane.apply("_millrace_high_volume"), EventStream::highVolume));
+            new Turn(lane.apply(StreamSource.COMMON_GROUP), stream -> !stream.highVolume()),
+            new Turn(lane.apply(StreamSource.HIGH_VOLUME_GROUP), EventStream::highVolume));
   }
 
   @Override

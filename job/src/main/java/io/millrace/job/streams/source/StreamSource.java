@@ -18,6 +18,11 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * those of a Kafka table's source, for any number of tables.
  */
 public final class StreamSource implements Source<Element, StreamSplit, StreamEnumerator.State> {
+  /** What stands for a table in the names of the two consumer groups. */
+  public static final String COMMON_GROUP = "_millrace_streams";
+
+  public static final String HIGH_VOLUME_GROUP = "_millrace_high_volume";
+
   private static final long serialVersionUID = 1L;
 
   private final StreamSettings settings;
