@@ -32,17 +32,23 @@ public record Catalog(String config, Map<String, EventStream> streams) {
     return new Catalog(config, all);
   }
 
-  /** Takes over the tables that have grown in ClickHouse since this catalog, as before a rewind. */
+  /**
+   * Takes over what ClickHouse was told after this catalog, as before a rewind: the tables that
+   * have grown, and the streams that were retired. Those must be admitted anew, since a rewind that
+   * disowned one has left its rows.
+   */
   public Catalog adopting(List<EventStream> told) {
     Map<String, EventStream> all = new HashMap<>(streams);
     for (EventStream stream : told) {
       all.merge(
           stream.tableName(),
           stream,
-          (own, other) ->
-              other.table().columns().size() > own.table().columns().size()
-                  ? own.with(other.table())
-                  : own);
+          (own, other) -> {
+            EventStream kept = other.active() ? own : own.retired();
+            return other.table().columns().size() > own.table().columns().size()
+                ? kept.with(other.table())
+                : kept;
+          });
     }
     return new Catalog(config, all);
   }
