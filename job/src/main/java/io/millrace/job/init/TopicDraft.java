@@ -6,6 +6,7 @@ import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.kafka.server.TopicSample;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Refusal;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,17 +43,16 @@ public final class TopicDraft {
   public static Draft of(KafkaServer server, List<String> topics) {
     List<String> lines = new ArrayList<>(List.of("tables:"));
     List<String> notes = new ArrayList<>();
-    for (String topic : topics) {
-      lines.addAll(Yaml.indented(entry(server, topic, TopicSample.read(server, topic), notes)));
+    try {
+      topics.forEach(topic -> lines.addAll(Yaml.indented(entry(server, topic, notes))));
+    } catch (UncheckedIOException e) {
+      throw new Refusal(e.getMessage() + " Check --schema-registry, and that it runs.");
     }
     return new Draft(lines, topics.size(), notes);
   }
 
-  static List<String> entry(
-      KafkaServer server,
-      String topic,
-      List<ConsumerRecord<byte[], byte[]>> records,
-      List<String> notes) {
+  private static List<String> entry(KafkaServer server, String topic, List<String> notes) {
+    List<ConsumerRecord<byte[], byte[]>> records = TopicSample.read(server, topic);
     if (records.isEmpty()) {
       throw new Refusal(
           "The topic \"%s\" does not exist, or has no record to learn from. Correct --topic, or produce some records first."

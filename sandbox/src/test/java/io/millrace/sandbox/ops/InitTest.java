@@ -1,7 +1,10 @@
 package io.millrace.sandbox.ops;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.HttpServer;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.check.Preflight;
 import io.millrace.job.pipeline.Pipeline;
@@ -10,11 +13,22 @@ import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.job.Command;
 import io.millrace.sandbox.job.TestPipeline;
 import io.millrace.sandbox.kafka.Topics;
+import io.millrace.sandbox.servers.ClickHouseDatabase;
+import io.millrace.sandbox.servers.Loopback;
 import io.millrace.sandbox.servers.PostgresDatabase;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -139,5 +153,83 @@ class InitTest {
             List.of("2023-11-14 22:13:21.000000", "NULL", "[]", "1.5"));
     assertThat(pipeline.clickHouse().rows("select id, at from firsts"))
         .containsExactly(List.of("a", "2024-12-30 01:02:03.500"));
+  }
+
+  @Test
+  void avroAndDebeziumTopicsRunAsTheyAreWritten() throws Exception {
+    String topic = pipeline.name();
+    String brokers = SharedSandbox.kafka().bootstrapServers();
+    String change =
+        """
+        {"schema": {"type": "struct", "fields": [{"field": "after", "type": "struct", "fields": [
+          {"field": "price", "type": "bytes", "name": "org.apache.kafka.connect.data.Decimal", "parameters": {"scale": "2"}}]}]},
+         "payload": {"op": "%s", "after": {"id": %d, "price": "%s"}}}""";
+    try (var producer =
+        new KafkaProducer<>(
+            Map.<String, Object>of("bootstrap.servers", brokers),
+            new StringSerializer(),
+            new ByteArraySerializer())) {
+      BiConsumer<String, String> changes =
+          (key, value) ->
+              producer.send(new ProducerRecord<>(topic + "_cdc", key, value.getBytes(UTF_8)));
+      changes.accept("{\"id\": 1}", change.formatted("c", 1, "AQ=="));
+      changes.accept("{\"id\": 2}", change.formatted("c", 2, "AQ=="));
+      // 1999 hundredths.
+      changes.accept("{\"id\": 1}", change.formatted("u", 1, "B88="));
+      changes.accept("{\"id\": 2}", "{\"op\": \"d\", \"before\": {\"id\": 2}}");
+      producer.send(
+          new ProducerRecord<>(
+              topic + "_keyless", "{\"op\": \"c\", \"after\": {\"n\": 4}}".getBytes(UTF_8)));
+      // Schema 1, and then "hi", 1000 ms, 19.99 and the bytes "ok".
+      producer.send(
+          new ProducerRecord<>(
+              topic + "_avro", HexFormat.of().parseHex("0000000001046869d00f0407cf046f6b")));
+    }
+    HttpServer registry =
+        registryOf(
+            """
+            {"type": "record", "name": "Sale", "fields": [{"name": "note", "type": "string"},
+              {"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}},
+              {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}},
+              {"name": "raw", "type": "bytes"}]}""");
+    String[] options =
+        "--force --bootstrap-servers %s --schema-registry http://%s:%d --topic %4$s_cdc --topic %4$s_keyless --topic %4$s_avro"
+            .formatted(brokers, Loopback.HOST, registry.getAddress().getPort(), topic)
+            .split(" ");
+    try {
+      init(options);
+
+      Files.writeString(pipeline.file(), "checkpoint-interval: 100ms\n" + Files.readString(file));
+      pipeline.start(1);
+      pipeline.awaitCaughtUp();
+    } finally {
+      registry.stop(0);
+    }
+
+    ClickHouseDatabase target = pipeline.clickHouse();
+    assertThat(target.rows("select id, price from " + topic + "_cdc final"))
+        .containsExactly(List.of("1", "19.99"));
+    assertThat(target.rows("select n from " + topic + "_keyless")).containsExactly(List.of("4"));
+    assertThat(target.rows("select note, at, price, raw from " + topic + "_avro"))
+        .containsExactly(List.of("hi", "1970-01-01 00:00:01.000000", "19.99", "ok"));
+    Stream<Object> again = Stream.of("init", file, "--clickhouse-url", target.url());
+    assertThat(Command.here(Stream.concat(again, Stream.of(options)).toArray()).output())
+        .startsWith("The schema registry at")
+        .endsWith("that it runs.\n");
+  }
+
+  /** A schema registry that has this schema for every id. */
+  private static HttpServer registryOf(String schema) throws IOException {
+    byte[] answer = new ObjectMapper().writeValueAsBytes(Map.of("schema", schema));
+    HttpServer registry = HttpServer.create(new InetSocketAddress(Loopback.HOST, 0), 0);
+    registry.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(200, answer.length);
+          exchange.getResponseBody().write(answer);
+          exchange.close();
+        });
+    registry.start();
+    return registry;
   }
 }
