@@ -6,6 +6,7 @@ import io.millrace.job.alter.Details;
 import io.millrace.job.alter.Preview;
 import io.millrace.job.text.Amounts;
 import io.millrace.job.text.Printable;
+import io.millrace.job.text.TextTable;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class AlterReports {
   /** The time for which the table took no rows is null if the alter was live before. */
   record Committed(AlterRow alter, @Nullable Long heldMillis, List<String> warnings) {}
-
-  private static final String TASK = "  %-12s %12s %15s %10s  %s";
 
   private AlterReports() {}
 
@@ -61,17 +60,22 @@ final class AlterReports {
         Amounts.bytes(row.progress().bytes()));
 
     if (!details.tasks().isEmpty()) {
-      print(TASK, "partition", "rows", "older versions", "size", "task");
+      printTasks(details.tasks());
     }
-    for (Details.Task task : details.tasks()) {
-      print(
-          TASK,
+  }
+
+  private static void printTasks(List<Details.Task> tasks) {
+    TextTable table =
+        new TextTable().words("PARTITION").figures("ROWS", "OLDER VERSIONS", "SIZE").words("TASK");
+    for (Details.Task task : tasks) {
+      table.add(
           task.partition(),
           Amounts.count(task.rows()),
           Amounts.count(task.older()),
           Amounts.bytes(task.bytes()),
           task.done() ? "done" : "to do");
     }
+    table.lines().forEach(line -> print("  %s", line));
   }
 
   static void printPreview(Preview preview) {

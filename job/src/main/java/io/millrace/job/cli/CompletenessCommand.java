@@ -7,6 +7,7 @@ import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.streams.completeness.Period;
 import io.millrace.job.streams.completeness.PeriodTable;
 import io.millrace.job.text.Printable;
+import io.millrace.job.text.TextTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -91,24 +92,16 @@ final class CompletenessCommand implements Callable<Integer> {
   }
 
   private static void print(List<Period> periods, Collection<List<Period>> late) {
-    int width =
-        periods.stream()
-            .mapToInt(it -> Printable.line(it.stream()).length())
-            .reduce("STREAM".length(), Math::max);
-    String line = "%-" + width + "s  %-20s  %-8s  %10s  %12s  %s";
-    System.out.println(
-        line.formatted("STREAM", "PERIOD", "STATE", "ROWS", "DEAD LETTERS", "WAITING FOR"));
+    TextTable table =
+        new TextTable()
+            .words("STREAM", "PERIOD", "STATE")
+            .figures("ROWS", "DEAD LETTERS")
+            .words("WAITING FOR");
     for (Period it : periods) {
-      System.out.println(
-          line.formatted(
-                  Printable.line(it.stream()),
-                  it.start(),
-                  it.state(),
-                  it.rows(),
-                  it.deadLetters(),
-                  String.join(", ", it.waitingFor()))
-              .stripTrailing());
+      String topics = String.join(", ", it.waitingFor());
+      table.add(it.stream(), it.start(), it.state(), it.rows(), it.deadLetters(), topics);
     }
+    table.lines().forEach(System.out::println);
     for (List<Period> some : late) {
       Period first = some.get(0);
       System.out.printf(

@@ -6,6 +6,7 @@ import io.millrace.connectors.clickhouse.server.RequestTable;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.replay.Replay;
+import io.millrace.job.text.Printable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,7 +94,8 @@ final class ReplayCommand implements Callable<Integer> {
       outcomes.forEach(
           it ->
               System.out.printf(
-                  "%s: %d taken, %d still dead.%n", it.table(), it.taken(), it.staying()));
+                  "%s: %d taken, %d still dead.%n",
+                  Printable.line(it.table()), it.taken(), it.staying()));
     }
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.job.cli;
 
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.pipeline.Pipeline;
+import io.millrace.job.text.Printable;
 import io.millrace.job.verify.Verdict;
 import io.millrace.job.verify.Verification;
 import java.time.Duration;
@@ -88,15 +89,19 @@ final class VerifyCommand implements Callable<Integer> {
     addCount(line, verdict.repaired(), "repaired");
     addCount(line, verdict.busy(), "written too often to compare");
     addCount(line, verdict.unchecked(), "more differed, and were too many to check again");
-    System.out.println(line);
+    List<String> lines = new ArrayList<>(List.of(line.toString()));
     for (Verdict.Example example : verdict.examples()) {
-      System.out.printf(
-          "  key (%s): %s%s%n",
-          String.join(", ", example.key()).replaceAll("\\p{Cc}", "?"),
-          example.kind(),
-          example.columns().isEmpty() ? "" : " in " + String.join(", ", example.columns()));
+      lines.add(
+          "  key (%s): %s%s"
+              .formatted(
+                  String.join(", ", example.key()),
+                  example.kind(),
+                  example.columns().isEmpty()
+                      ? ""
+                      : " in " + String.join(", ", example.columns())));
     }
-    verdict.notes().forEach(note -> System.out.println("  " + note));
+    verdict.notes().forEach(note -> lines.add("  " + note));
+    lines.forEach(each -> System.out.println(Printable.line(each)));
   }
 
   private static void addCount(StringJoiner line, long count, String what) {

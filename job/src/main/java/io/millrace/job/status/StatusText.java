@@ -1,20 +1,15 @@
 package io.millrace.job.status;
 
-import static java.util.stream.Collectors.joining;
-
 import io.millrace.connectors.postgres.catalog.SlotUse;
 import io.millrace.job.text.Amounts;
 import io.millrace.job.text.Printable;
+import io.millrace.job.text.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A status as lines for a terminal. */
 public final class StatusText {
-  private static final List<String> HEADINGS =
-      List.of("TABLE", "STATE", "LAG", "ROWS/S", "ROWS", "MOVES", "DEAD LETTERS", "PARTS");
 
   private StatusText() {}
 
@@ -29,10 +24,12 @@ public final class StatusText {
                 : " Its slot retains " + Amounts.bytes(slot.retainedBytes()) + " of WAL."));
     if (!status.tables().isEmpty()) {
       lines.add("");
-      lines.addAll(
-          aligned(
-              Stream.concat(Stream.of(HEADINGS), status.tables().stream().map(StatusText::cells))
-                  .toList()));
+      TextTable table =
+          new TextTable()
+              .words("TABLE", "STATE")
+              .figures("LAG", "ROWS/S", "ROWS", "MOVES", "DEAD LETTERS", "PARTS");
+      status.tables().forEach(each -> addRow(table, each));
+      lines.addAll(table.lines());
     }
     lines.add("");
     status.problems().forEach(problem -> lines.add(Printable.line(problem)));
@@ -42,10 +39,10 @@ public final class StatusText {
     return String.join("\n", lines);
   }
 
-  private static List<String> cells(TableStatus table) {
+  private static void addRow(TextTable text, TableStatus table) {
     Double lag = table.lagSeconds();
-    return List.of(
-        Printable.line(table.name()),
+    text.add(
+        table.name(),
         table.state()
             + (table.loaded() == null ? "" : " " + (int) (100 * table.loaded()) + "%")
             + (table.secondsLeft() == null
@@ -61,21 +58,5 @@ public final class StatusText {
         Amounts.count(table.moves()),
         Amounts.count(table.deadLetters()),
         Amounts.count(table.parts()));
-  }
-
-  /** The words to the left, and the figures to the right. */
-  private static List<String> aligned(List<List<String>> rows) {
-    String form =
-        IntStream.range(0, HEADINGS.size())
-            .mapToObj(
-                column ->
-                    (column < 2 ? "%-" : "%")
-                        + rows.stream()
-                            .mapToInt(row -> row.get(column).length())
-                            .max()
-                            .orElseThrow()
-                        + "s")
-            .collect(joining("  "));
-    return rows.stream().map(row -> form.formatted(row.toArray())).toList();
   }
 }

@@ -24,7 +24,7 @@ import org.apache.flink.util.ExceptionUtils;
  */
 public final class Verification implements AutoCloseable {
   /** For more differences than this in one table, a load is the better way. */
-  public static final int MOST_REPAIRS = 10_000;
+  private static final int MOST_REPAIRS = 10_000;
 
   private static final int MOST_ROUNDS = 6;
 

@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.AfterAll;
@@ -131,6 +132,25 @@ class WatchingTest {
     assertThat(json.at("/tables/0/name").asText()).isEqualTo(HOSTILE);
     assertThat(json.at("/tables/0/deadLetters").asInt()).isEqualTo(1);
     assertThat(json.at("/slot/active").asBoolean()).isTrue();
+  }
+
+  @Test
+  void watchReportsAgainAndEndsWhenNobodyReads() throws Exception {
+    Process watch =
+        Command.of("status", pipeline.file(), "--watch", "--json")
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    try {
+      try (var lines = watch.inputReader(UTF_8)) {
+        for (int report = 0; report < 2; report++) {
+          assertThat(new ObjectMapper().readTree(lines.readLine()).path("running").asBoolean())
+              .isTrue();
+        }
+      }
+      assertThat(watch.waitFor(TestPipeline.LIMIT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+    } finally {
+      watch.destroyForcibly();
+    }
   }
 
   @Test
