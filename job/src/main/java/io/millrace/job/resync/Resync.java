@@ -2,7 +2,6 @@ package io.millrace.job.resync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.connectors.clickhouse.schema.Schema;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
@@ -65,10 +64,10 @@ public final class Resync {
   private void createIfDropped(ClickHouse clickhouse, List<Table> tables, String name)
       throws SQLException {
     for (Table table : tables) {
-      Schema schema = new Schema(clickhouse, table.definition());
+
       if (table.name().equals(name)
           && !Ledger.read(clickhouse).of(pipeline.name()).isEmpty()
-          && !schema.exists()) {
+          && !clickhouse.hasTable(name)) {
         clickhouse.execute(clickhouse.sql().createTable(table.definition()));
       }
     }

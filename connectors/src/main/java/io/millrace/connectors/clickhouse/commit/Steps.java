@@ -107,16 +107,11 @@ final class Steps {
    * load. What an earlier run still held for it goes with it, as do moves.
    */
   private boolean hasTarget(Table table, Commit commit) throws SQLException {
-    if (commit.before().sequence() == 0 && !commit.uncertain()) {
-      // A table that is found while the job runs has had no check.
-      new Schema(clickhouse, table.definition())
-          .checkOwner(Ledger.read(clickhouse), commit.before().pipeline());
-    }
     if (found.contains(table.name())
         || commit.before().sequence() == 0
         || commit.floor() > commit.before().floor()
         || ClickHouseSql.isShared(table.name())
-        || new Schema(clickhouse, table.definition()).exists()) {
+        || clickhouse.hasTable(table.name())) {
       found.add(table.name());
       return true;
     }
@@ -132,13 +127,13 @@ final class Steps {
   private void fit(Table table, Commit commit) throws SQLException, InterruptedException {
     for (Element element : commit.all(Element.class)) {
       if (element instanceof Element.Floor floor) {
-        fit(floor.table(), List.of());
+        fit(floor.table(), List.of(), commit);
       } else if (element instanceof Element.Alter alter) {
-        fit(alter.table(), alter.initials());
+        fit(alter.table(), alter.initials(), commit);
       }
     }
     if (!commit.all(Element.Block.class).isEmpty()) {
-      fit(table, List.of());
+      fit(table, List.of(), commit);
     }
     if (commit.uncertain()) {
       restoreColumns(table, commit);
@@ -161,21 +156,29 @@ final class Steps {
   }
 
   /** A fence does not stop a change of schema, so one that went to a replaced table is repeated. */
-  private void fit(Table table, List<Element.Initial> initials)
+  private void fit(Table table, List<Element.Initial> initials, Commit commit)
       throws SQLException, InterruptedException {
     if (table.equals(fitted.get(table.name()))) {
       return;
     }
     Fence fence = new Fence(clickhouse, table.name());
     Schema schema = new Schema(clickhouse, table.definition());
+    if (commit.before().sequence() == 0 && !commit.uncertain() && schema.hasRows()) {
+      // A table that is found while the job runs has had no check.
+      schema.checkOwner(Ledger.read(clickhouse), commit.before().pipeline());
+    }
     List<String> statements = schema.statements(initials);
     while (!statements.isEmpty()) {
-      Optional<String> changed = fence.awaitOpen().map(StoredTable::uuid);
+      Optional<String> changed =
+          schema.exists() ? fence.awaitOpen().map(StoredTable::uuid) : Optional.empty();
       for (String statement : statements) {
         clickhouse.executeLong(statement, Map.of());
       }
-      boolean kept = changed.isEmpty() || changed.equals(fence.awaitOpen().map(StoredTable::uuid));
-      statements = kept ? List.of() : schema.statements(initials);
+      if (changed.isEmpty() || changed.equals(fence.awaitOpen().map(StoredTable::uuid))) {
+        break;
+      }
+      schema = new Schema(clickhouse, table.definition());
+      statements = schema.statements(initials);
     }
     fitted.put(table.name(), table);
   }

@@ -1,5 +1,7 @@
 package io.millrace.connectors.clickhouse.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseSql;
 import io.millrace.connectors.clickhouse.server.Failure;
@@ -14,13 +16,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Finds what would make ClickHouse's table fit a definition, or why nothing would. */
+/**
+ * Finds what would make ClickHouse's table fit a definition, or why nothing would. It looks the
+ * table up once, when it is made.
+ */
 public final class Schema {
 
   private static final List<String> FIXED_SETTINGS =
@@ -29,6 +34,7 @@ public final class Schema {
   private final ClickHouse clickhouse;
   private final ClickHouseSql sql;
   private final TableDefinition table;
+  private final @Nullable Existing existing;
 
   private record Existing(
       String engine, String sortKey, String partitionKey, String comment, long rows) {
@@ -42,37 +48,40 @@ public final class Schema {
     }
   }
 
-  public Schema(ClickHouse clickhouse, TableDefinition table) {
+  public Schema(ClickHouse clickhouse, TableDefinition table) throws SQLException {
     this.clickhouse = clickhouse;
     this.sql = clickhouse.sql();
     this.table = table;
+    this.existing =
+        clickhouse
+            .query(
+                sql.existingTable(table.name()),
+                row ->
+                    new Existing(
+                        row.getString(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getLong(5)))
+            .stream()
+            .findAny()
+            .orElse(null);
   }
 
-  private Optional<Existing> existing() throws SQLException {
-    return clickhouse
-        .query(
-            sql.existingTable(table.name()),
-            row ->
-                new Existing(
-                    row.getString(1),
-                    row.getString(2),
-                    row.getString(3),
-                    row.getString(4),
-                    row.getLong(5)))
-        .stream()
-        .findAny();
+  public boolean exists() {
+    return existing != null;
   }
 
-  public boolean exists() throws SQLException {
-    return existing().isPresent();
+  public boolean hasRows() {
+    return existing != null && existing.rows() > 0;
   }
 
   /** Refuses a table that holds rows which this pipeline did not write. */
-  public void checkOwner(Ledger ledger, String pipeline) throws SQLException {
+  public void checkOwner(Ledger ledger, String pipeline) {
     if (ClickHouseSql.isShared(table.name()) || ledger.of(pipeline).containsKey(table.name())) {
       return;
     }
-    if (existing().filter(found -> found.rows() > 0).isPresent()) {
+    if (hasRows()) {
       String writer =
           ledger.rows().stream()
               .filter(row -> row.table().equals(table.name()))
@@ -90,14 +99,11 @@ public final class Schema {
 
   /** The same, with what the stored rows hold in the columns that are new. */
   public List<String> statements(List<Element.Initial> initials) throws SQLException {
-    List<Column> wanted =
-        judge(
-            "columns",
-            sql.describeColumns(table),
-            row -> new Column(row.getString(1), row.getString(2)));
-    Existing existing = existing().orElse(null);
+    List<Column> wanted = columnsAsSpelt();
     if (existing == null) {
-      judgeExpressions("order-by", ClickHouseSql.sortKey(table));
+      if (!table.visibleNames().containsAll(table.sortKey())) {
+        judgeExpressions("order-by", ClickHouseSql.sortKey(table));
+      }
       judgeExpressions("partition-by", ClickHouseSql.partitionKey(table));
       return List.of(sql.createTable(table));
     }
@@ -111,6 +117,24 @@ public final class Schema {
           "Millrace did not make this table, so it will not change its codecs, indexes, settings or retention");
     }
     return statements;
+  }
+
+  /** ClickHouse is asked only if a type is new to this connection. */
+  private List<Column> columnsAsSpelt() throws SQLException {
+    Map<String, String> spellings = clickhouse.typeSpellings();
+    List<Column> columns = ClickHouseSql.allColumns(table);
+    if (!columns.stream().map(Column::type).allMatch(spellings::containsKey)) {
+      Map<String, String> spelt = new HashMap<>();
+      judge(
+          "columns",
+          sql.describeColumns(table),
+          row -> spelt.put(row.getString(1), row.getString(2)) == null);
+      columns.forEach(
+          column -> spellings.put(column.type(), requireNonNull(spelt.get(column.name()))));
+    }
+    return columns.stream()
+        .map(column -> new Column(column.name(), requireNonNull(spellings.get(column.type()))))
+        .toList();
   }
 
   /**
@@ -134,7 +158,6 @@ public final class Schema {
             "ClickHouse refuses its definition: %s. Correct it.".formatted(failure.reason()));
       }
     }
-    Existing existing = existing().orElse(null);
     for (String fixed : FIXED_SETTINGS) {
       String wanted = table.layout().storageOrPlain().settings().get(fixed);
       if (existing != null

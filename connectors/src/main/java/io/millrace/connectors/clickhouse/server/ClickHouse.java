@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
@@ -26,6 +27,7 @@ public final class ClickHouse implements AutoCloseable {
   private final ConnectionImpl connection;
   private final Client client;
   private final ClickHouseSql sql;
+  private final Map<String, String> typeSpellings = new ConcurrentHashMap<>();
 
   /** Reads one row of an answer. */
   public interface RowReader<T> {
@@ -40,6 +42,11 @@ public final class ClickHouse implements AutoCloseable {
 
   public ClickHouseSql sql() {
     return sql;
+  }
+
+  /** How the server spells each type that it has been asked about. Whoever asks adds to it. */
+  public Map<String, String> typeSpellings() {
+    return typeSpellings;
   }
 
   public void execute(String statement) throws SQLException {

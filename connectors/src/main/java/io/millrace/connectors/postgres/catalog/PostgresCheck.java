@@ -2,11 +2,13 @@ package io.millrace.connectors.postgres.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import io.millrace.connectors.row.Refusal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -37,7 +39,7 @@ public final class PostgresCheck {
       boolean mayCreate,
       String database) {}
 
-  private record Rights(boolean reads, boolean owns, boolean hasPolicy) {}
+  private record Rights(int table, boolean reads, boolean owns, boolean hasPolicy) {}
 
   /** Each problem is told with its remedy. */
   public PostgresCheck(
@@ -136,12 +138,20 @@ public final class PostgresCheck {
     List<SourceTable> unpublished = publication.missing(tables);
     boolean mayPublish = publication.exists() ? ownsPublication() : settings().mayCreate();
     List<SourceTable> unread = new ArrayList<>();
+    Map<Integer, Rights> all =
+        Maps.uniqueIndex(
+            postgres.query(
+                PostgresSql.RIGHTS,
+                row ->
+                    new Rights(
+                        row.getInt(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4)),
+                tables.stream().mapToInt(SourceTable::oid).toArray()),
+            Rights::table);
     for (SourceTable table : tables) {
-      Rights rights =
-          postgres.one(
-              PostgresSql.RIGHTS,
-              row -> new Rights(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3)),
-              table.oid());
+      Rights rights = all.get(table.oid());
+      if (rights == null) {
+        continue;
+      }
       if (!rights.reads()) {
         unread.add(table);
       }

@@ -103,9 +103,9 @@ public final class PostgresSql {
 
   static final String RIGHTS =
       """
-      select has_schema_privilege(relnamespace, 'usage') and has_table_privilege(oid, 'select'),
+      select oid::int4, has_schema_privilege(relnamespace, 'usage') and has_table_privilege(oid, 'select'),
              pg_has_role(relowner, 'usage'), row_security_active(oid)
-      from pg_class where oid = ?::int4::oid
+      from pg_class where oid = any (?::int4[]::oid[])
       """;
 
   static final String SLOT =
