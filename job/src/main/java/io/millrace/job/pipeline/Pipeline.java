@@ -75,7 +75,7 @@ public record Pipeline(
                         each.links().stream()
                             .flatMap(link -> Stream.ofNullable(link.pathsTable()))));
     return Stream.concat(
-            selection().resolve(source).feeds().stream()
+            selection().resolve(source).permitted(source, name, Set.of(), reason -> {}).stream()
                 .filter(feed -> feed.layout().mode() != Mode.HIERARCHY)
                 .map(Feed::table),
             pathsTables)

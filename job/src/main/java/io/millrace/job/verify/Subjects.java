@@ -60,7 +60,12 @@ final class Subjects {
                 .computeIfAbsent(row.getString(1), table -> new HashMap<>())
                 .put(row.getString(2), row.getString(3)));
     try {
-      all.add(pipeline.selection().resolve(postgres).feeds(), wanted);
+      all.add(
+          pipeline
+              .selection()
+              .resolve(postgres)
+              .permitted(postgres, pipeline.name(), all.stored.keySet(), reason -> {}),
+          wanted);
     } catch (BadSetting e) {
       throw pipeline.locate(e);
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.job.check.Preflight;
 import io.millrace.job.pipeline.PipelineError;
 import io.millrace.sandbox.servers.PostgresDatabase;
@@ -97,6 +98,38 @@ class TableControlsTest {
     JsonNode tables = new ObjectMapper().readTree(verified.output()).get("tables");
     assertThat(tables.findValuesAsText("table")).containsExactly("pg_New one");
     assertThat(tables.at("/0/examples/0/key/0").asText()).isEqualTo("7");
+  }
+
+  @Test
+  void aTableThatAWildcardFindsWaitsForItsGrantsWhileTheOthersFlow() throws Exception {
+    String user = pipeline.name();
+    String publication = Slot.nameFor(pipeline.name());
+    postgres.execute(
+        ("create table a (id int primary key); create role %1$s login replication password 'secret';"
+                + "grant select on a to %1$s; create publication %2$s for table a")
+            .formatted(user, publication));
+    define("", "'*': {postgres: public.*}");
+    Files.writeString(
+        pipeline.file(),
+        Files.readString(pipeline.file())
+            .replaceFirst("user: .*}", "user: %s, password: secret}".formatted(user)));
+    run();
+
+    postgres.execute("create table b (id int primary key); insert into b values (7)");
+    List<String> grants =
+        List.of(
+            "grant select on b to " + user, "alter publication " + publication + " add table b");
+    for (int id = 0; id < grants.size(); id++) {
+      postgres.execute("insert into a values (" + id + ")");
+      pipeline.awaitCaughtUp();
+      assertThat(column("select max(id) from a final")).containsExactly("" + id);
+      assertThat(column("exists b")).containsExactly("0");
+      assertThat(Preflight.survey(pipeline.read()).problems()).hasSize(grants.size() - id);
+      postgres.execute(grants.get(id));
+    }
+    pipeline.awaitCaughtUp();
+
+    assertThat(column("select id from b final")).containsExactly("7");
   }
 
   /** A slow machine only makes it take longer. The limiter lets one second's worth pass at once. */

@@ -97,9 +97,28 @@ public final class PostgresSql {
       """
       select current_setting('server_version_num')::int, current_setting('wal_level'),
              pg_is_in_recovery(),
-             current_setting('max_replication_slots')::int - (select count(*) from pg_replication_slots),
-             has_database_privilege(current_database(), 'create'), current_database()
+             current_setting('max_replication_slots')::int - (select count(*) from pg_replication_slots)
       """;
+
+  /** The user, and whether it may change the publication or, if there is none, make it. */
+  static final String MAY_PUBLISH =
+      """
+      select current_user::text,
+             coalesce((select pg_has_role(pubowner, 'usage') from pg_publication where pubname = ?),
+                      has_database_privilege(current_database(), 'create'))
+      """;
+
+  static final String MAY_EMIT =
+      """
+      select bool_and(has_function_privilege(oid, 'execute')),
+             string_agg(oid::regprocedure::text, ', ')
+      from pg_proc where proname = 'pg_logical_emit_message' and pronamespace = 'pg_catalog'::regnamespace
+      """;
+
+  static final String SETTING = "select current_setting(?)::int";
+
+  static final String ANY_ROW_SECURITY =
+      "select bool_or(relrowsecurity) from pg_class where oid = any (?::int4[]::oid[])";
 
   static final String RIGHTS =
       """

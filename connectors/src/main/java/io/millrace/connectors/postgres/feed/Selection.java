@@ -1,18 +1,22 @@
 package io.millrace.connectors.postgres.feed;
 
+import com.google.common.collect.Maps;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
+import io.millrace.connectors.postgres.catalog.TableRights;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Mode;
 import java.io.Serializable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -33,10 +37,39 @@ public record Selection(
   /**
    * What the wildcards match now.
    *
-   * @param feeds the named ones, and then one for each table that is matched and can be read
+   * @param feeds the named ones, and then one for each table that is matched and can be followed
+   * @param matched the sources of the latter, by the names of their copies
    * @param unfit for each other table that is matched, why it cannot be
    */
-  public record Resolved(List<Feed> feeds, Map<TableName, BadSetting> unfit) {}
+  public record Resolved(
+      List<Feed> feeds, Map<String, SourceTable> matched, Map<TableName, BadSetting> unfit) {
+    /**
+     * The feeds, less the matched ones whose sources the user may not read or publish. A table that
+     * is made while the job runs often gets its grants later.
+     *
+     * @param copied the tables that stay in any case, as they have a copy that would drift
+     * @param reasons is told why each is left out, with the remedy
+     */
+    public List<Feed> permitted(
+        Postgres postgres, String pipeline, Set<String> copied, Consumer<String> reasons)
+        throws SQLException {
+      Map<String, SourceTable> fresh = Maps.filterKeys(matched, table -> !copied.contains(table));
+      if (fresh.isEmpty()) {
+        return feeds;
+      }
+      TableRights rights = new TableRights(postgres, pipeline, fresh.values());
+      List<Feed> permitted = new ArrayList<>();
+      for (Feed feed : feeds) {
+        List<String> problems =
+            rights.problems(Stream.ofNullable(fresh.get(feed.table())).toList());
+        problems.forEach(reasons);
+        if (problems.isEmpty()) {
+          permitted.add(feed);
+        }
+      }
+      return permitted;
+    }
+  }
 
   /** The feeds of one source table. */
   public List<Feed> feedsOf(TableName source) {
@@ -46,14 +79,18 @@ public record Selection(
   }
 
   private Optional<Feed> matched(TableName source) {
-    if (feeds.stream()
-        .anyMatch(feed -> feed.source().equals(source) && feed.layout().mode() != Mode.HIERARCHY)) {
+    if (isNamed(source)) {
       return Optional.empty();
     }
     return wildcards.stream()
         .flatMap(wildcard -> wildcard.feedFor(source).stream())
         .findFirst()
         .filter(feed -> isFree(feed.table()));
+  }
+
+  private boolean isNamed(TableName source) {
+    return feeds.stream()
+        .anyMatch(feed -> feed.source().equals(source) && feed.layout().mode() != Mode.HIERARCHY);
   }
 
   private boolean isFree(String table) {
@@ -74,22 +111,17 @@ public record Selection(
 
   public Resolved resolve(Postgres postgres) throws SQLException {
     if (wildcards.isEmpty()) {
-      return new Resolved(feeds, Map.of());
+      return new Resolved(feeds, Map.of(), Map.of());
     }
     List<TableName> names =
         postgres.tableNames().stream()
-            .filter(
-                name ->
-                    feeds.stream()
-                        .noneMatch(
-                            feed ->
-                                feed.source().equals(name)
-                                    && feed.layout().mode() != Mode.HIERARCHY))
+            .filter(name -> !isNamed(name))
             .filter(
                 name -> wildcards.stream().anyMatch(wildcard -> wildcard.feedFor(name).isPresent()))
             .toList();
     Map<TableName, SourceTable> tables = postgres.describe(names, "");
     List<Feed> all = new ArrayList<>(feeds);
+    Map<String, SourceTable> matched = new HashMap<>();
     Map<TableName, BadSetting> unfit = new LinkedHashMap<>();
     for (TableName name : names) {
       SourceTable table = tables.get(name);
@@ -112,8 +144,9 @@ public record Selection(
                 wildcard, "postgres", flaw.get() + " To leave it out, list it under `except`."));
       } else if (table != null) {
         all.add(feed.orElseThrow());
+        matched.put(feed.orElseThrow().table(), table);
       }
     }
-    return new Resolved(all, unfit);
+    return new Resolved(all, matched, unfit);
   }
 }

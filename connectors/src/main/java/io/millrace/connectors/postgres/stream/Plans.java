@@ -46,7 +46,7 @@ final class Plans {
   private final String pipeline;
   private final String publication;
   private final Selection selection;
-  private final Set<TableName> warned = new HashSet<>();
+  private final Set<String> warned = new HashSet<>();
   private final Map<String, Shape> shapes;
   private final Set<String> current;
   private final Map<TableName, Plan> plans = new LinkedHashMap<>();
@@ -70,17 +70,15 @@ final class Plans {
         // It has a copy, which would drift.
         throw unfit.getValue();
       }
-      if (warned.add(unfit.getKey())) {
-        LOG.warn("Not copied: {}", unfit.getValue().problem());
-      }
+      warnOnce(unfit.getValue().problem());
     }
+    List<Feed> feeds = resolved.permitted(postgres, pipeline, current, this::warnOnce);
     // A table that a wildcard matched may be dropped. Its copy stays as it is.
-    Set<TableName> sources =
-        resolved.feeds().stream().map(Feed::source).collect(Collectors.toSet());
+    Set<TableName> sources = feeds.stream().map(Feed::source).collect(Collectors.toSet());
     boolean anyGone = plans.keySet().retainAll(sources);
-    current.retainAll(resolved.feeds().stream().map(Feed::table).collect(Collectors.toSet()));
+    current.retainAll(feeds.stream().map(Feed::table).collect(Collectors.toSet()));
     try {
-      return compare(resolved.feeds()) || anyGone;
+      return compare(feeds) || anyGone;
     } catch (BadSetting e) {
       if (selection.feeds().stream().anyMatch(feed -> feed.table().equals(e.table()))
           || !e.setting().equals("postgres")) {
@@ -89,6 +87,12 @@ final class Plans {
       // A wildcard's table was dropped, or lost its key, just after it was matched.
       compareAll();
       return true;
+    }
+  }
+
+  private void warnOnce(String problem) {
+    if (warned.add(problem)) {
+      LOG.warn("Not copied: {}", problem);
     }
   }
 
