@@ -242,10 +242,13 @@ class KafkaSourceTest {
       assertThatThrownBy(
               () ->
                   KafkaCheck.run(
-                      KafkaServer.at("127.0.0.1:" + silent.getLocalPort()),
+                      new KafkaServer(
+                          "127.0.0.1:" + silent.getLocalPort(),
+                          Map.of("default.api.timeout.ms", Secret.literal("500")),
+                          null),
                       List.of(feed(Start.EARLIEST))))
           .isInstanceOf(Refusal.class)
-          .hasMessageContainingAll("cannot be reached", "bootstrap-servers")
+          .hasMessageContainingAll("cannot be reached", "timeout.ms, 500", "bootstrap-servers")
           .hasMessageNotContaining("\n");
     }
   }

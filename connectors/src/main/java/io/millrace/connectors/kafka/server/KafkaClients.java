@@ -2,7 +2,6 @@ package io.millrace.connectors.kafka.server;
 
 import com.google.common.base.Throwables;
 import io.millrace.connectors.row.Refusal;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -19,6 +18,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Makes Kafka's clients. Secrets are revealed here, on the machine that uses them. */
 public final class KafkaClients {
+  /** What Kafka's own clients give one request. The first also pays for the login. */
+  private static final String PATIENCE = "30000";
+
   /** The user's properties override these. */
   private static final Map<String, String> TUNING =
       Map.of(
@@ -89,9 +91,14 @@ public final class KafkaClients {
             new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer()));
   }
 
-  static Admin admin(KafkaServer server, Duration patience) {
+  /** How many milliseconds a question may take. */
+  static String patience(KafkaServer server) {
+    return properties(server).getProperty(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, PATIENCE);
+  }
+
+  static Admin admin(KafkaServer server) {
     Properties properties = properties(server);
-    String millis = Long.toString(patience.toMillis());
+    String millis = patience(server);
     properties.setProperty(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, millis);
     properties.setProperty(ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG, millis);
     return create(server, () -> Admin.create(properties));

@@ -2,7 +2,6 @@ package io.millrace.connectors.kafka.server;
 
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Refusal;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,6 @@ import org.apache.kafka.common.errors.TimeoutException;
  * throws a {@link Refusal} if Kafka does not answer it.
  */
 public final class KafkaEnds {
-  static final Duration PATIENCE = Duration.ofSeconds(8);
 
   private KafkaEnds() {}
 
@@ -73,7 +71,7 @@ public final class KafkaEnds {
 
   /** Puts any question to Kafka in the same way. */
   public static <T> T ask(KafkaServer server, Function<Admin, T> question) {
-    try (Admin admin = KafkaClients.admin(server, PATIENCE)) {
+    try (Admin admin = KafkaClients.admin(server)) {
       return question.apply(admin);
     } catch (KafkaException e) {
       throw explain(server, e);
@@ -81,10 +79,10 @@ public final class KafkaEnds {
   }
 
   static Refusal explain(KafkaServer server, KafkaException failure) {
-    return new Refusal("Kafka at " + server.bootstrapServers() + " " + explain(failure));
+    return new Refusal("Kafka at " + server.bootstrapServers() + " " + reason(server, failure));
   }
 
-  private static String explain(KafkaException failure) {
+  private static String reason(KafkaServer server, KafkaException failure) {
     if (failure instanceof AuthenticationException) {
       return "refused the login (%s). Check the SASL and TLS settings in kafka.properties."
           .formatted(failure.getMessage());
@@ -95,7 +93,7 @@ public final class KafkaEnds {
     }
     String cause =
         failure instanceof TimeoutException
-            ? "no answer in " + PATIENCE.toSeconds() + " s"
+            ? "no answer within default.api.timeout.ms, " + KafkaClients.patience(server)
             : failure.getMessage();
     return "cannot be reached (%s). Check bootstrap-servers, the brokers' advertised listeners, and security.protocol in kafka.properties."
         .formatted(cause);

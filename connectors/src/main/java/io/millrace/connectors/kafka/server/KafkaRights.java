@@ -11,7 +11,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
@@ -88,16 +87,18 @@ public final class KafkaRights {
 
   /** Refuses topics that may be described, but not read. */
   public void check(Collection<String> topics) {
-    try (Admin admin = KafkaClients.admin(server, KafkaEnds.PATIENCE)) {
-      List<String> closed =
-          closed(
-              admin,
-              Partitions.of(admin, topics).stream().map(TopicPartition::topic).distinct().toList());
-      if (!closed.isEmpty()) {
-        throw new Refusal(explain(closed));
-      }
-    } catch (KafkaException e) {
-      throw KafkaEnds.explain(server, e);
+    List<String> closed =
+        KafkaEnds.ask(
+            server,
+            admin ->
+                closed(
+                    admin,
+                    Partitions.of(admin, topics).stream()
+                        .map(TopicPartition::topic)
+                        .distinct()
+                        .toList()));
+    if (!closed.isEmpty()) {
+      throw new Refusal(explain(closed));
     }
   }
 

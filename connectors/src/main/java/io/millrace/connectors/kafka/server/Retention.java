@@ -26,25 +26,25 @@ public final class Retention {
    */
   public static List<String> losses(
       KafkaServer server, Map<String, Long> from, Map<String, Long> to) {
-    try (Admin admin = KafkaClients.admin(server, KafkaEnds.PATIENCE)) {
-      Set<TopicPartition> partitions = Partitions.of(admin, topics(to.keySet()));
-      Map<String, Long> beginnings =
-          named(Partitions.offsets(admin, partitions, OffsetSpec.earliest()));
-      Map<String, Long> ends = named(Partitions.offsets(admin, partitions, OffsetSpec.latest()));
-      List<String> losses = new ArrayList<>();
-      for (String name : new TreeSet<>(Sets.filter(to.keySet(), Retention::isPartition))) {
-        long beginning = beginnings.getOrDefault(name, 0L);
-        if (ends.getOrDefault(name, 0L) < to.getOrDefault(name, 0L)) {
-          losses.add(name + " was deleted or cut short");
-        } else if (beginning > from.getOrDefault(name, 0L)) {
-          losses.add(
-              "%s offsets %d to %d".formatted(name, from.getOrDefault(name, 0L), beginning - 1));
-        }
+    return KafkaEnds.ask(server, admin -> losses(admin, from, to));
+  }
+
+  private static List<String> losses(Admin admin, Map<String, Long> from, Map<String, Long> to) {
+    Set<TopicPartition> partitions = Partitions.of(admin, topics(to.keySet()));
+    Map<String, Long> beginnings =
+        named(Partitions.offsets(admin, partitions, OffsetSpec.earliest()));
+    Map<String, Long> ends = named(Partitions.offsets(admin, partitions, OffsetSpec.latest()));
+    List<String> losses = new ArrayList<>();
+    for (String name : new TreeSet<>(Sets.filter(to.keySet(), Retention::isPartition))) {
+      long beginning = beginnings.getOrDefault(name, 0L);
+      if (ends.getOrDefault(name, 0L) < to.getOrDefault(name, 0L)) {
+        losses.add(name + " was deleted or cut short");
+      } else if (beginning > from.getOrDefault(name, 0L)) {
+        losses.add(
+            "%s offsets %d to %d".formatted(name, from.getOrDefault(name, 0L), beginning - 1));
       }
-      return losses;
-    } catch (KafkaException e) {
-      throw KafkaEnds.explain(server, e);
     }
+    return losses;
   }
 
   /** Those topics of a table's positions that keep only the last record of each key. */
@@ -53,7 +53,7 @@ public final class Retention {
         topics(positions.keySet()).stream()
             .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
             .toList();
-    try (Admin admin = KafkaClients.admin(server, KafkaEnds.PATIENCE)) {
+    try (Admin admin = KafkaClients.admin(server)) {
       return Partitions.await(admin.describeConfigs(topics).all()).entrySet().stream()
           .filter(
               each ->

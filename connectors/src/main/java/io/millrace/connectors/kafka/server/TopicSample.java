@@ -23,7 +23,10 @@ public final class TopicSample {
     try (KafkaConsumer<byte[], byte[]> consumer =
         KafkaClients.consumer(server, "millrace", "init", 0)) {
       List<TopicPartition> partitions =
-          consumer.partitionsFor(topic, KafkaEnds.PATIENCE).stream()
+          consumer
+              .partitionsFor(
+                  topic, Duration.ofMillis(Long.parseLong(KafkaClients.patience(server).strip())))
+              .stream()
               .map(each -> new TopicPartition(topic, each.partition()))
               .toList();
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
