@@ -1,6 +1,5 @@
 package io.millrace.connectors.postgres;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.feed.Selection;
@@ -8,6 +7,7 @@ import io.millrace.connectors.postgres.feed.TableReader;
 import io.millrace.connectors.postgres.load.Chunk;
 import io.millrace.connectors.postgres.load.ChunkReader;
 import io.millrace.connectors.postgres.stream.WalReader;
+import io.millrace.connectors.row.Workers;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,11 +15,8 @@ import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +43,7 @@ final class Fetchers {
   private final BlockingQueue<Fetched> fetched = new ArrayBlockingQueue<>(QUEUE, true);
   private final BlockingQueue<Chunk> chunks = new LinkedBlockingQueue<>();
   private final Queue<Connection> connections = new ConcurrentLinkedQueue<>();
-  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("millrace-postgres-%d").build());
-
-  private interface Work {
-    void run() throws IOException, SQLException, InterruptedException;
-  }
+  private final Workers workers;
 
   Fetchers(PostgresServer server, String pipeline, Selection selection, int readers) {
     this.server = server;
@@ -61,7 +51,8 @@ final class Fetchers {
     this.selection = selection;
     this.readers = readers;
     this.wal = new WalReader(server, pipeline, selection);
-    start(this::readChunks);
+    this.workers = new Workers("millrace-postgres", 2, "Reading PostgreSQL at " + server.address());
+    workers.start(this::readChunks);
   }
 
   WalReader wal() {
@@ -80,18 +71,7 @@ final class Fetchers {
                 new Fetched.Streamed(StreamSplit.STREAM_SPLIT_ID, event),
                 MOMENT_MILLIS,
                 TimeUnit.MILLISECONDS);
-    start(() -> wal.run(offset.restored(), outlet, connections::add));
-  }
-
-  private void start(Work work) {
-    threads.execute(
-        () -> {
-          try {
-            work.run();
-          } catch (Throwable e) {
-            failure.compareAndSet(null, e);
-          }
-        });
+    workers.start(() -> wal.run(offset.restored(), outlet, connections::add));
   }
 
   private void readChunks() throws IOException, SQLException, InterruptedException {
@@ -114,10 +94,7 @@ final class Fetchers {
 
   /** Waits a moment for something to be fetched. */
   @Nullable Fetched poll() throws IOException {
-    Throwable failed = failure.get();
-    if (failed != null) {
-      throw new IOException("Reading PostgreSQL at " + server.address() + " failed", failed);
-    }
+    workers.rethrow();
     try {
       Fetched next = fetched.poll(MOMENT_MILLIS, TimeUnit.MILLISECONDS);
       return next instanceof Fetched.WakeUp ? null : next;
@@ -133,7 +110,7 @@ final class Fetchers {
   }
 
   void close() throws InterruptedException {
-    threads.shutdownNow();
+    workers.interrupt();
     do {
       for (Connection connection : connections) {
         try {
@@ -142,6 +119,6 @@ final class Fetchers {
           LOG.debug("A connection could not be cut", e);
         }
       }
-    } while (!threads.awaitTermination(MOMENT_MILLIS, TimeUnit.MILLISECONDS));
+    } while (!workers.awaitEnd(MOMENT_MILLIS));
   }
 }

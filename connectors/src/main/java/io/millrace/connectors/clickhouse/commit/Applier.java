@@ -1,11 +1,11 @@
 package io.millrace.connectors.clickhouse.commit;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
 import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.row.Workers;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,14 +15,10 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,15 +41,8 @@ public final class Applier {
   private final Crowding crowding = new Crowding();
   private final Semaphore wakeUps = new Semaphore(0);
   private final Queue<LedgerRow> applied = new ConcurrentLinkedQueue<>();
-  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private final ExecutorService threads =
-      Executors.newFixedThreadPool(
-          1 + WORKERS,
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("millrace-commit-%d").build());
-
-  private interface Work {
-    void run() throws IOException, InterruptedException;
-  }
+  private final Workers workers =
+      new Workers("millrace-commit", 1 + WORKERS, "Committing to ClickHouse");
 
   public Applier(ClickHouseServer server, String pipeline, long base, Batches batches)
       throws SQLException {
@@ -73,7 +62,7 @@ public final class Applier {
       clickhouse.execute(clickhouse.sql().createDatabase());
       clickhouse.execute(clickhouse.sql().createLedger());
     }
-    spawn(
+    workers.start(
         () -> {
           while (true) {
             round();
@@ -96,22 +85,11 @@ public final class Applier {
     wakeUps.release();
   }
 
-  private void spawn(Work work) {
-    threads.execute(
-        () -> {
-          try {
-            work.run();
-          } catch (Throwable e) {
-            failure.compareAndSet(null, e);
-          }
-        });
-  }
-
   private void round() throws IOException, InterruptedException {
     List<Commit> commits = takeDue();
     CountDownLatch running = new CountDownLatch(commits.size());
     for (Commit commit : commits) {
-      spawn(
+      workers.start(
           () -> {
             apply(commit);
             running.countDown();
@@ -169,10 +147,7 @@ public final class Applier {
 
   /** Fails the caller if applying has failed. */
   public void rethrow() throws IOException {
-    Throwable failed = failure.get();
-    if (failed != null) {
-      throw new IOException("Committing to ClickHouse failed", failed);
-    }
+    workers.rethrow();
   }
 
   /** Waits until every batch that is in a completed checkpoint has been applied. */
@@ -185,7 +160,7 @@ public final class Applier {
 
   /** Cuts the connections. A statement that still lands is one that the next run repeats. */
   public void close() throws SQLException {
-    threads.shutdownNow();
+    workers.interrupt();
     clickhouse.close();
   }
 }
