@@ -1,6 +1,5 @@
 package io.millrace.job.alter;
 
-import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.Catalog;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
@@ -43,10 +42,10 @@ record Standing(
     }
     Catalog catalog = new Catalog(clickhouse);
     return new Standing(
-        Settled.upTo(row),
+        row.settledUpTo(),
         row.base(),
         row.floor(),
-        Settled.isLoading(row),
+        row.loading(),
         stored.uuid(),
         stored.shape(),
         catalog.mutations(table),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.clickhouse.commit.TableLog;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
+import io.millrace.connectors.clickhouse.server.Rollback;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.feed.Start;
 import io.millrace.connectors.kafka.server.KafkaServer;
@@ -13,6 +14,7 @@ import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.replay.Replay;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,8 +26,10 @@ final class Obstacles {
 
   private final Pipeline pipeline;
   private final Savepoint savepoint;
+  private final Rollback rollback;
 
-  Obstacles(Pipeline pipeline, Savepoint savepoint) {
+  Obstacles(Pipeline pipeline, Savepoint savepoint, Rollback rollback) {
+    this.rollback = rollback;
     this.pipeline = pipeline;
     this.savepoint = savepoint;
   }
@@ -65,9 +69,8 @@ final class Obstacles {
    * Refuses to take rows from a Kafka table unless the job will store them again.
    *
    * @param topics those that it reads now
-   * @param tombstones whether any are among those rows
    */
-  void checkRemoval(LedgerRow now, LedgerRow anchor, List<String> topics, boolean tombstones) {
+  void checkRemoval(LedgerRow now, LedgerRow anchor, List<String> topics) throws SQLException {
     String name = now.table();
     KafkaServer kafka = requireNonNull(pipeline.kafka());
     Optional<KafkaFeed> feed =
@@ -102,23 +105,25 @@ final class Obstacles {
           "Give the table its topics back, or rewind to a newer savepoint.");
     }
     if (feed.map(KafkaFeed::table).filter(Obstacles::needsOnlyLastRecords).isEmpty()) {
-      checkUncompacted(now, "what would be removed", WAY_ON);
-    } else if (tombstones && anchor.sequence() > 0) {
+      List<String> compacted = Retention.compacted(kafka, now.positions());
+      if (!compacted.isEmpty()) {
+        throw refuse(name, compacts(compacted, "what would be removed"));
+      }
+    } else if (anchor.sequence() > 0) {
       // Compaction drops a delete in the end, and the row from before it would then stay for good.
-      checkUncompacted(
-          now, "the deletes since the savepoint", "Rewind --to start, or to a newer savepoint.");
+      List<String> compacted = Retention.compacted(kafka, now.positions());
+      if (!compacted.isEmpty() && rollback.hasTombstonesAfter(name, anchor.epoch())) {
+        throw refuse(
+            name,
+            compacts(compacted, "the deletes since the savepoint"),
+            "Rewind --to start, or to a newer savepoint.");
+      }
     }
   }
 
-  private void checkUncompacted(LedgerRow now, String needed, String wayOn) {
-    List<String> compacted = Retention.compacted(requireNonNull(pipeline.kafka()), now.positions());
-    if (!compacted.isEmpty()) {
-      throw refuse(
-          now.table(),
-          "Kafka compacts %s, and may no longer hold %s"
-              .formatted(String.join(", ", compacted), needed),
-          wayOn);
-    }
+  private static String compacts(List<String> topics, String needed) {
+    return "Kafka compacts %s, and may no longer hold %s"
+        .formatted(String.join(", ", topics), needed);
   }
 
   private static boolean needsOnlyLastRecords(Table table) {

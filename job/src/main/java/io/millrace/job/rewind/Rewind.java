@@ -67,7 +67,7 @@ public final class Rewind {
     this.clickhouse = clickhouse;
     this.rollback = new Rollback(clickhouse, pipeline.name());
     this.requests = new RequestTable(clickhouse, pipeline.name());
-    this.obstacles = new Obstacles(pipeline, savepoint);
+    this.obstacles = new Obstacles(pipeline, savepoint, rollback);
   }
 
   /** Returns what became of each table. The job must be stopped. */
@@ -85,10 +85,11 @@ public final class Rewind {
     Set<String> mirrors =
         server == null ? Set.of() : Set.copyOf(server.ask(pipeline::postgresTables));
     Map<String, List<String>> topics = pipeline.kafkaTopics();
+    Set<String> existing = clickhouse.tableNames();
     List<Step> steps = new ArrayList<>();
     for (LedgerRow now : ledger.values()) {
       LedgerRow anchor = savepoint.anchor(now);
-      steps.add(new Step(now, anchor, judge(now, anchor, mirrors, topics)));
+      steps.add(new Step(now, anchor, judge(now, anchor, existing, mirrors, topics)));
     }
     if (!Ledger.read(clickhouse).of(pipeline.name()).equals(ledger)) {
       throw new Refusal("The job of " + pipeline.name() + " is running. Stop it first.");
@@ -104,29 +105,33 @@ public final class Rewind {
   }
 
   private Outcome judge(
-      LedgerRow now, LedgerRow anchor, Set<String> mirrors, Map<String, List<String>> topics)
+      LedgerRow now,
+      LedgerRow anchor,
+      Set<String> existing,
+      Set<String> mirrors,
+      Map<String, List<String>> topics)
       throws SQLException {
     String name = now.table();
     boolean known = savepoint.logs().containsKey(name);
-    if (!known && !clickhouse.hasTable(name)) {
+    boolean exists = existing.contains(name);
+    if (!known && !exists) {
       return Outcome.DISOWNED;
-    }
-    boolean hasNewer = rollback.newestAfter(name, anchor.epoch()).isPresent();
-    if (ClickHouseSql.isShared(name)) {
-      return hasNewer ? Outcome.CUT : Outcome.KEPT;
     }
     if (mirrors.contains(name)) {
       return Outcome.LOADED;
     }
+    boolean hasNewer = exists && rollback.newestAfter(name, anchor.epoch()).isPresent();
+    if (ClickHouseSql.isShared(name)) {
+      return hasNewer ? Outcome.CUT : Outcome.KEPT;
+    }
     List<String> read = topics.get(name);
     if (read != null) {
       // Records that all became dead letters must be there to read again too.
-      if (clickhouse.hasTable(name)
+      if (exists
           && (hasNewer
               || !anchor.hasReached(
                   Maps.filterKeys(now.positions(), each -> !Requests.isPosition(each))))) {
-        obstacles.checkRemoval(
-            now, anchor, read, rollback.hasTombstonesAfter(name, anchor.epoch()));
+        obstacles.checkRemoval(now, anchor, read);
       }
       return hasNewer ? Outcome.CUT : Outcome.KEPT;
     }
@@ -143,12 +148,12 @@ public final class Rewind {
   private void carryOut(List<Step> steps) throws SQLException, InterruptedException {
     long base = 1 + steps.stream().mapToLong(step -> step.now().base()).max().orElseThrow();
     UUID nobodys = UUID.randomUUID();
-    write(steps, step -> row(step.now(), step.now().sequence() + LEAP, nobodys, base));
+    write(steps, step -> step.now().at(step.now().sequence() + LEAP, nobodys, base));
     StreamTable streams = new StreamTable(clickhouse, pipeline.name());
     streams.forgetCanaries();
     rollback.awaitInserts(steps.stream().map(Step::table).toList());
     long newBase = Math.max(base, newestEpoch(steps));
-    write(steps, step -> row(step.now(), step.now().sequence() + LEAP + 1, nobodys, newBase));
+    write(steps, step -> step.now().at(step.now().sequence() + LEAP + 1, nobodys, newBase));
     for (Step step : steps) {
       requests.add(
           RequestTable.Kind.REWIND,
@@ -167,30 +172,22 @@ public final class Rewind {
     write(
         steps.stream().filter(step -> step.outcome() != Outcome.DISOWNED).toList(),
         step ->
-            row(step.anchor(), step.now().sequence() + LEAP + 1, step.anchor().batch(), newBase)
+            step.anchor()
+                .at(step.now().sequence() + LEAP + 1, step.anchor().batch(), newBase)
                 .rebased(newBase, Requests::isPosition));
   }
 
   /** A batch that the ledger does not show may have been stored in part. */
   private long newestEpoch(List<Step> steps) throws SQLException {
     long newest = steps.stream().mapToLong(step -> step.now().epoch()).max().orElseThrow();
+
+    Set<String> tables = clickhouse.tableNames();
     for (Step step : steps) {
-      newest = rollback.newestAfter(step.table(), newest).orElse(newest);
+      if (tables.contains(step.table())) {
+        newest = rollback.newestAfter(step.table(), newest).orElse(newest);
+      }
     }
     return newest;
-  }
-
-  private static LedgerRow row(LedgerRow like, long sequence, UUID batch, long base) {
-    return new LedgerRow(
-        like.pipeline(),
-        like.table(),
-        sequence,
-        batch,
-        base,
-        like.epoch(),
-        like.floor(),
-        like.positions(),
-        like.rows());
   }
 
   private void write(List<Step> steps, Function<Step, LedgerRow> row) throws SQLException {

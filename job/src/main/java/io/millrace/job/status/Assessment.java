@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Sets;
 import io.millrace.connectors.clickhouse.commit.Crowding;
-import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
@@ -140,7 +139,7 @@ public final class Assessment {
       return State.STOPPED;
     } else if (row == null) {
       return State.STARTING;
-    } else if (Settled.isLoading(row)) {
+    } else if (row.loading()) {
       return now.loaded() == null ? State.WAITING : State.LOADING;
     }
     return now.lag() != null && now.lag() > longestLag.toMillis() / 1000.0

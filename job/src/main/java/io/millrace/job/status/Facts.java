@@ -2,7 +2,6 @@ package io.millrace.job.status;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.AlterHistory;
 import io.millrace.connectors.clickhouse.server.AlterRow;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
@@ -129,7 +128,7 @@ record Facts(
         .map(
             table -> {
               LedgerRow row = ledger.getOrDefault(table, LedgerRow.none("", table));
-              boolean loading = Settled.isLoading(row);
+              boolean loading = row.loading();
               return new Pulse(
                   now,
                   table,

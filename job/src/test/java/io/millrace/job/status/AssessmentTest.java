@@ -2,7 +2,6 @@ package io.millrace.job.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.LedgerRow;
 import io.millrace.connectors.clickhouse.server.Pulse;
 import io.millrace.connectors.postgres.catalog.SlotUse;
@@ -63,7 +62,7 @@ class AssessmentTest {
 
   @Test
   void aLoadThatGainedAFifthInAMinuteHasThreeMinutesLeftAtTwoFifths() {
-    positions.put(Settled.LOAD, FLOOR);
+    positions.put(LedgerRow.LOAD, FLOOR);
     positions.putAll(LoadMarks.reached(FLOOR, 0.4));
     pulse(60, null, 0, 0.2);
     pulse(10, null, 0, 0.39);
@@ -75,7 +74,7 @@ class AssessmentTest {
 
   @Test
   void aLoadIsBlockedOnlyOnceItHasWaitedAWhile() {
-    positions.put(Settled.LOAD, FLOOR);
+    positions.put(LedgerRow.LOAD, FLOOR);
     pulse(2, null, 0, null);
     assertThat(status().problems()).isEmpty();
 

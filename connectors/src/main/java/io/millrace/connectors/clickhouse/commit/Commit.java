@@ -60,9 +60,9 @@ public record Commit(
                   mark.positions().forEach((source, at) -> positions.merge(source, at, Math::max)));
     }
     if (floor() == sweepBelow()) {
-      positions.remove(Settled.LOAD);
+      positions.remove(LedgerRow.LOAD);
     } else if (floor() > before.floor()) {
-      positions.put(Settled.LOAD, floor());
+      positions.put(LedgerRow.LOAD, floor());
     }
     long moves = all(Element.Moves.class).stream().mapToLong(each -> each.moves().size()).sum();
     if (moves > 0) {

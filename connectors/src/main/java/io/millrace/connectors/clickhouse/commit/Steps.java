@@ -94,9 +94,8 @@ final class Steps {
     if (floor > 0 && clickhouse.number(clickhouse.sql().anyBelow(table.name(), floor)) > 0) {
       // A sweep writes old versions, which an alter would not bring over. So the ledger knows
       // first.
-      if (!Settled.isLoading(commit.before())) {
-        clickhouse.execute(
-            clickhouse.sql().writeLedger(List.of(Settled.loading(commit.before(), floor))));
+      if (!commit.before().loading()) {
+        clickhouse.execute(clickhouse.sql().writeLedger(List.of(commit.before().withLoad(floor))));
       }
       clickhouse.executeLong(clickhouse.sql().sweep(table.name(), floor), REWRITE);
     }

@@ -2,7 +2,6 @@ package io.millrace.connectors.clickhouse.compact;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.connectors.clickhouse.commit.Settled;
 import io.millrace.connectors.clickhouse.server.AlterHistory;
 import io.millrace.connectors.clickhouse.server.Catalog;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
@@ -133,7 +132,7 @@ public final class Compactor {
           continue;
         }
         if (replacing && notes.isEmpty()) {
-          dropTombstones(stored, partition, Settled.upTo(row));
+          dropTombstones(stored, partition, row.settledUpTo());
         }
       } catch (SQLException e) {
         Failure failure = Failure.of(e);
@@ -152,7 +151,7 @@ public final class Compactor {
     if (!stored.isLocal()) {
       return Optional.of("it is replicated");
     }
-    if (Settled.isLoading(row)) {
+    if (row.loading()) {
       return Optional.of("it is loading");
     }
     // The alter would miss the tombstones that came after its staging, and be staged again.

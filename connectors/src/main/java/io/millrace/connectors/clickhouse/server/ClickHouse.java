@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -80,6 +81,10 @@ public final class ClickHouse implements AutoCloseable {
 
   public boolean hasTable(String table) throws SQLException {
     return !query(sql.existingTable(table), row -> true).isEmpty();
+  }
+
+  public Set<String> tableNames() throws SQLException {
+    return Set.copyOf(query(sql.tableNames(), row -> row.getString(1)));
   }
 
   public long number(String query) throws SQLException {

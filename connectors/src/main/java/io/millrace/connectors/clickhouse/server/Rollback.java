@@ -25,13 +25,11 @@ public final class Rollback {
     this.pipeline = pipeline;
   }
 
-  /** The newest epoch of a table's rows, if that is after this one. */
+  /** The newest epoch of a table's rows, if that is after this one. The table must exist. */
   public OptionalLong newestAfter(String table, long epoch) throws SQLException {
     long version =
-        clickhouse.hasTable(table)
-            ? clickhouse.number(
-                "SELECT toInt64(max(_version)) FROM " + sql.table(table) + after(table, epoch))
-            : 0;
+        clickhouse.number(
+            "SELECT toInt64(max(_version)) FROM " + sql.table(table) + after(table, epoch));
     return version == 0 ? OptionalLong.empty() : OptionalLong.of(Version.epoch(version));
   }
 

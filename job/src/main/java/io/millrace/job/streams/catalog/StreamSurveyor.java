@@ -184,8 +184,7 @@ public final class StreamSurveyor {
       ClickHouse clickhouse, List<Survey.Found> fresh, List<Survey.Found> found)
       throws SQLException {
     Set<String> filled = Ledger.read(clickhouse).of(settings.pipeline()).keySet();
-    Set<String> taken =
-        Set.copyOf(clickhouse.query(clickhouse.sql().tableNames(), row -> row.getString(1)));
+    Set<String> taken = clickhouse.tableNames();
     // The job may have begun one since the catalog was read.
     Set<String> own = new StreamTable(clickhouse, settings.pipeline()).read().keySet();
     for (Survey.Found each : fresh) {
