@@ -1,6 +1,5 @@
 package io.millrace.connectors.postgres.catalog;
 
-
 import io.millrace.connectors.row.Refusal;
 import java.sql.SQLException;
 import java.util.ArrayList;
