@@ -37,7 +37,7 @@ final class Rejections {
       lastAlarm = nanoTime;
       alarm.accept(
           "table \"%s\" rejected %d of its last %d records. The last reason: %s. Check its format and columns, then run `millrace dead-letters replay`."
-              .formatted(table, rejected, records, lastReason.replaceAll("\\p{Cntrl}", " ")));
+              .formatted(table, rejected, records, lastReason.replaceAll("[\\p{C}\\p{Z}]", " ")));
     }
     records = 0;
     rejected = 0;

@@ -18,6 +18,14 @@ class RejectionsTest {
   }
 
   @Test
+  void aRecordCannotSteerTheTerminal() {
+    IntStream.range(0, 50).forEach(unused -> rejections.add("a\033b\u009bc\u2028d"));
+    rejections.judge(50, 0);
+
+    assertThat(alarms).singleElement().asString().contains("reason: a b c d.");
+  }
+
+  @Test
   void someBadRecordsRaiseNoAlarm() {
     poll(3, 3, 0);
     poll(100, 50, 1);
