@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what the facts mean: each table's state, and what is wrong. */
 public final class Assessment {
+  /** How long a report waits for an answer of ClickHouse. Its questions are small. */
+  public static final Duration PATIENCE = Duration.ofSeconds(10);
+
   /** A job that has missed three pulses is taken to have stopped. */
   private static final long SILENCE_MILLIS = Watch.PERIOD.toMillis() * 7 / 2;
 
@@ -67,13 +70,13 @@ public final class Assessment {
 
   /** Asks the servers. One that does not answer is among the problems. */
   public static Status of(Pipeline pipeline, Duration longestLag) {
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
+    try (ClickHouse clickhouse = pipeline.clickhouse().connect(PATIENCE)) {
       return new Assessment(Facts.gather(pipeline, clickhouse), longestLag)
           .status(pipeline.name(), declaredTables(pipeline));
     } catch (SQLException e) {
       return new Status(
           pipeline.name(),
-          false,
+          null,
           null,
           List.of(),
           List.of(Failure.of(e).explain(pipeline.clickhouse()).getMessage()));

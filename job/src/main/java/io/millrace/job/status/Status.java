@@ -8,12 +8,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a pipeline stands.
  *
+ * @param running null if ClickHouse did not answer
  * @param slot null if there is none, or PostgreSQL did not answer
  * @param problems all that is wrong or blocking, each with its remedy
  */
 public record Status(
     String pipeline,
-    boolean running,
+    @Nullable Boolean running,
     @Nullable SlotUse slot,
     List<TableStatus> tables,
     List<String> problems) {

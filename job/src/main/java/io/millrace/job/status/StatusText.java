@@ -14,11 +14,14 @@ public final class StatusText {
   private StatusText() {}
 
   public static String of(Status status) {
+    Boolean running = status.running();
     SlotUse slot = status.slot();
     List<String> lines = new ArrayList<>();
     lines.add(
         status.pipeline()
-            + (status.running() ? " is running." : " is not running.")
+            + (running == null
+                ? ": its state is unknown."
+                : running ? " is running." : " is not running.")
             + (slot == null
                 ? ""
                 : " Its slot retains " + Amounts.bytes(slot.retainedBytes()) + " of WAL."));

@@ -50,7 +50,7 @@ record Overview(
   static Overview read(Pipeline pipeline, @Nullable String table, Duration span) {
     Status status = Assessment.of(pipeline, Assessment.longestLag(pipeline));
     Duration step = Comparators.max(SHORTEST_STEP, span.dividedBy(POINTS));
-    try (ClickHouse clickhouse = pipeline.clickhouse().connect()) {
+    try (ClickHouse clickhouse = pipeline.clickhouse().connect(Assessment.PATIENCE)) {
       PulseTable pulses = new PulseTable(clickhouse, pipeline.name());
       LetterTable letters = new LetterTable(clickhouse, pipeline.name());
       return new Overview(

@@ -52,7 +52,7 @@ function showVerdict(verdict, problems) {
 function showStatus({pipeline, running, problems, tables}) {
   document.title = `${problems.length ? '(!) ' : ''}${pipeline} · Millrace`;
   byId('pipeline').textContent = pipeline;
-  showVerdict(!running ? badge('not running', 'failed') : problems.length ? badge('needs attention', 'behind') : badge('all is well', 'streaming'), problems);
+  showVerdict(running === false ? badge('not running', 'failed') : problems.length ? badge('needs attention', 'behind') : badge('all is well', 'streaming'), problems);
   fill('tables', tables, [
     ['Table', 'name', table => link('table', table.name, table.name)],
     ['State', 'short', state],

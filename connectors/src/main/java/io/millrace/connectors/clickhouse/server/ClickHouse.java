@@ -23,8 +23,6 @@ public final class ClickHouse implements AutoCloseable {
   /** A sweep or a move of a large table answers only when it is done. */
   private static final Duration LONGEST_STATEMENT = Duration.ofHours(6);
 
-  private static final Duration LONGEST_ANSWER = Duration.ofMinutes(2);
-
   private final ConnectionImpl connection;
   private final Client client;
   private final ClickHouseSql sql;
@@ -35,8 +33,8 @@ public final class ClickHouse implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
-  ClickHouse(ClickHouseServer server) throws SQLException {
-    connection = server.open(LONGEST_ANSWER, Map.of());
+  ClickHouse(ClickHouseServer server, Duration longestAnswer) throws SQLException {
+    connection = server.open(longestAnswer, Map.of());
     client = connection.getClient();
     sql = new ClickHouseSql(server.database(), server.cluster());
   }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record ClickHouseServer(
     String url, String database, String user, Secret password, @Nullable String cluster)
     implements Serializable {
+  private static final Duration LONGEST_ANSWER = Duration.ofMinutes(2);
 
   /**
    * A replica reads only what a quorum has, and fails if it lacks any of that. ClickHouse can tell
@@ -39,7 +40,12 @@ public record ClickHouseServer(
   }
 
   public ClickHouse connect() throws SQLException {
-    return new ClickHouse(this);
+    return connect(LONGEST_ANSWER);
+  }
+
+  /** A query fails once the server has been silent for this long. */
+  public ClickHouse connect(Duration longestAnswer) throws SQLException {
+    return new ClickHouse(this, longestAnswer);
   }
 
   /** Connects for one question. A failure becomes a refusal with its remedy. */

@@ -70,6 +70,8 @@ public record Failure(int code, String reason) {
     if (code == 0 && reason.contains("certif")) {
       remedy =
           "End clickhouse.url in ?sslrootcert=FILE, with the certificate of the server's authority.";
+    } else if (code == 0 && reason.contains("Read timed out")) {
+      remedy = "It takes connections and does not answer. See whether it hangs or is overloaded.";
     } else if (code == 0) {
       remedy = "Start the server, or correct clickhouse.url, which names its HTTP port.";
     } else if (isNotLetIn()) {
