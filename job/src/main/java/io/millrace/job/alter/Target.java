@@ -8,6 +8,7 @@ import io.millrace.connectors.postgres.catalog.Slot;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Plan;
+import io.millrace.connectors.postgres.feed.Projection;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Mode;
@@ -60,8 +61,7 @@ record Target(TableDefinition table) {
     return server.ask(
         postgres -> {
           SourceTable source = Plan.describe(postgres, List.of(feed), publication).get(0);
-          return new Target(
-              Plan.of(source, List.of(feed)).projections().get(0).table().definition());
+          return new Target(new Projection(feed, source).table().definition());
         });
   }
 

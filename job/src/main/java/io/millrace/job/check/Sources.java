@@ -8,6 +8,7 @@ import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
 import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Plan;
+import io.millrace.connectors.postgres.feed.Projection;
 import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Table;
@@ -58,7 +59,7 @@ record Sources(List<Table> tables, List<SourceTable> read) {
     if (feed.layout().mode() == Mode.HIERARCHY) {
       HierarchyTables.check(feed, source);
     }
-    Table table = Plan.of(source, List.of(feed)).projections().get(0).table();
+    Table table = new Projection(feed, source).table();
     if (table.mode() != Mode.HIERARCHY) {
       tables.add(table);
     }

@@ -15,6 +15,7 @@ import io.millrace.connectors.postgres.feed.Wildcard;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.hierarchy.HierarchyTables;
@@ -67,13 +68,7 @@ public record Pipeline(
   /** The names of the ClickHouse tables that PostgreSQL fills. */
   public List<String> postgresTables(Postgres source) throws SQLException {
     Stream<String> pathsTables =
-        hierarchies.stream()
-            .flatMap(
-                each ->
-                    Stream.concat(
-                        Stream.ofNullable(each.pathsTable()),
-                        each.links().stream()
-                            .flatMap(link -> Stream.ofNullable(link.pathsTable()))));
+        HierarchyTables.pathsTables(hierarchies).values().stream().map(Table::name);
     return Stream.concat(
             selection().resolve(source).permitted(source, name, Set.of(), reason -> {}).stream()
                 .filter(feed -> feed.layout().mode() != Mode.HIERARCHY)

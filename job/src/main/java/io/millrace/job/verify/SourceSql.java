@@ -17,9 +17,6 @@ final class SourceSql {
   /** The text of a time depends on the zone, and the joins that give paths need memory. */
   static final String SESSION = "set timezone = 'UTC'; set work_mem = '64MB'";
 
-  static final String IS_BEING_READ =
-      "select from pg_replication_slots where slot_name = ? and active";
-
   private static final int KEYS_IN_A_QUERY = 1000;
   private static final int FEWEST_BLOCKS_IN_A_RANGE = 1000;
 

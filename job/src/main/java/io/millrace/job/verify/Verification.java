@@ -3,14 +3,12 @@ package io.millrace.job.verify;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
-import io.millrace.connectors.postgres.catalog.Slot;
+import io.millrace.connectors.postgres.catalog.SlotUse;
 import io.millrace.connectors.postgres.stream.Requests;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.pipeline.Pipeline;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -95,7 +93,7 @@ public final class Verification implements AutoCloseable {
       throws SQLException, JobExecutionException, InterruptedException {
     try (Postgres postgres = servers.openPostgres();
         ClickHouse clickhouse = pipeline.clickhouse().connect()) {
-      boolean running = isJobRunning(postgres);
+      boolean running = SlotUse.read(postgres, pipeline.name()).filter(SlotUse::active).isPresent();
       if (running) {
         wait.await();
       } else if (goal == Goal.REPAIR) {
@@ -123,16 +121,6 @@ public final class Verification implements AutoCloseable {
       List<Verdict> verdicts =
           findings.stream().map(each -> each.verdict(advice(each, goal))).toList();
       return new Report(verdicts.stream().allMatch(Verdict::equal), running, verdicts);
-    }
-  }
-
-  private boolean isJobRunning(Postgres postgres) throws SQLException {
-    try (PreparedStatement query =
-        postgres.connection().prepareStatement(SourceSql.IS_BEING_READ)) {
-      query.setString(1, Slot.nameFor(pipeline.name()));
-      try (ResultSet slot = query.executeQuery()) {
-        return slot.next();
-      }
     }
   }
 

@@ -74,10 +74,11 @@ public final class CanaryEvent {
     if (schema != null && allows(rules, "$schema")) {
       event.put("$schema", schema.id());
     }
-    if (!rules.path("properties").path("dt").path("format").asText().equals("date-time")) {
-      return bounded(event).toString();
+    if (rules.path("properties").path("dt").path("format").asText().equals("date-time")) {
+      // This very value is what `fill` replaces.
+      event.put("dt", FORMATS.get("date-time"));
     }
-    return bounded(event.put("dt", "2000-01-01T00:00:00Z")).toString();
+    return bounded(event).toString();
   }
 
   /** A canary of this moment, with an id of its own. */

@@ -58,7 +58,7 @@ final class Types {
   }
 
   /** The one choice other than null, if a schema is that. */
-  static JsonNode sole(JsonNode schema) {
+  private static JsonNode sole(JsonNode schema) {
     List<JsonNode> choices =
         schema
             .path("anyOf")
