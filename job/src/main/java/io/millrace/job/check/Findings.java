@@ -97,7 +97,7 @@ final class Findings {
 
   private static <T> T await(Future<T> answer) throws SQLException {
     try {
-      return Uninterruptibles.getUninterruptibly(answer);
+      return requireNonNull(Uninterruptibles.getUninterruptibly(answer));
     } catch (ExecutionException e) {
       Throwable cause = requireNonNull(e.getCause());
       Throwables.throwIfInstanceOf(cause, SQLException.class);
