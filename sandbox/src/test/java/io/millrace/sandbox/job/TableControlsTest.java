@@ -77,7 +77,8 @@ class TableControlsTest {
         "'pg_*': {postgres: public.*, except: [audit_*]}\nmembers: {postgres: public.users, exclude: [password]}");
     run();
     postgres.execute(
-        "create table \"New one\" (id int primary key); insert into \"New one\" values (7); create table keyless (x int); insert into keyless values (1)");
+        "create table \"New one\" (id int primary key); insert into \"New one\" values (7); create table keyless (x int); insert into keyless values (1);"
+            + "create table soft (id int primary key, _deleted bool)");
     pipeline.awaitCaughtUp();
     postgres.execute("drop table a; insert into \"New one\" values (8); update keyless set x = 2");
     pipeline.awaitCaughtUp();
@@ -92,7 +93,7 @@ class TableControlsTest {
     pipeline
         .clickHouse()
         .execute("alter table `pg_New one` delete where id = 7 settings mutations_sync = 1");
-    postgres.execute("drop table keyless");
+    postgres.execute("drop table keyless, soft");
     Command.Result verified = Command.run("verify", pipeline, "--json", "--table", "pg_New one");
     assertThat(verified.status()).isOne();
     JsonNode tables = new ObjectMapper().readTree(verified.output()).get("tables");

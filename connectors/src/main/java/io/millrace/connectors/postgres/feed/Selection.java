@@ -6,6 +6,7 @@ import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
 import io.millrace.connectors.postgres.catalog.TableRights;
 import io.millrace.connectors.row.BadSetting;
+import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.Mode;
 import java.io.Serializable;
 import java.sql.SQLException;
@@ -130,7 +131,7 @@ public record Selection(
       Optional<String> flaw =
           feed.isEmpty()
               ? Optional.of(name + " would get a name that another table has.")
-              : Optional.ofNullable(table).flatMap(SourceTable::flaw);
+              : Optional.ofNullable(table).flatMap(Selection::flaw);
       if (flaw.isPresent()) {
         String wildcard =
             wildcards.stream()
@@ -148,5 +149,20 @@ public record Selection(
       }
     }
     return new Resolved(all, matched, unfit);
+  }
+
+  /** Why a table cannot be mirrored as it is, with the remedy, if it cannot. */
+  private static Optional<String> flaw(SourceTable table) {
+    return table
+        .flaw()
+        .or(
+            () ->
+                Stream.of(Column.VERSION, Column.DELETED)
+                    .filter(own -> table.column(own) != null)
+                    .findFirst()
+                    .map(
+                        own ->
+                            "%s has a column \"%s\", and so does each copy. Give it an entry of its own that excludes the column, and adds it under another name with `from`."
+                                .formatted(table.name(), own)));
   }
 }
