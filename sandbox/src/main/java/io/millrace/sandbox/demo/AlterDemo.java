@@ -1,5 +1,7 @@
 package io.millrace.sandbox.demo;
 
+import static java.lang.System.out;
+
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.job.alter.Alter;
 import io.millrace.job.alter.Alters;
@@ -7,7 +9,6 @@ import io.millrace.job.pipeline.Pipeline;
 import io.millrace.sandbox.gitlab.Checksum;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
 import io.millrace.sandbox.servers.PostgresDatabase;
-import java.io.PrintStream;
 import java.sql.SQLException;
 
 /** Erases one author's events by a staged alter, while the job runs. */
@@ -15,14 +16,11 @@ final class AlterDemo {
   private final Pipeline pipeline;
   private final PostgresDatabase source;
   private final ClickHouseDatabase target;
-  private final PrintStream out;
 
-  AlterDemo(
-      Pipeline pipeline, PostgresDatabase source, ClickHouseDatabase target, PrintStream out) {
+  AlterDemo(Pipeline pipeline, PostgresDatabase source, ClickHouseDatabase target) {
     this.pipeline = pipeline;
     this.source = source;
     this.target = target;
-    this.out = out;
   }
 
   /** Returns whether just that author's events went, and only at the commit. */

@@ -2,7 +2,6 @@ package io.millrace.sandbox.demo;
 
 import io.millrace.connectors.row.Refusal;
 import io.millrace.sandbox.servers.TemporarySandbox;
-import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -16,14 +15,15 @@ import picocli.CommandLine.Command;
         "Runs the examples on throwaway servers, transfers a group, and checks the tables.")
 public final class DemoCommand implements Callable<Integer> {
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws InterruptedException {
     try (var temporary = new TemporarySandbox()) {
       System.out.println("Starting PostgreSQL, Kafka and ClickHouse.");
-      var clicks = new ClicksDemo(temporary.sandbox(), temporary.dir(), System.out);
-      var streams = new StreamsDemo(temporary.sandbox(), temporary.dir(), System.out);
+      var examples = new Examples(temporary.sandbox(), temporary.dir());
+      var clicks = new ClicksDemo(examples);
+      var streams = new StreamsDemo(examples);
       // Most of each example's time is start-up, so the others run behind the first.
       Future<Void> stored = CompletableFuture.runAsync(clicks::run).thenRun(streams::run);
-      boolean equal = new GitLabDemo(temporary.sandbox(), temporary.dir(), System.out).play();
+      boolean equal = new GitLabDemo(examples).play();
       try {
         stored.get();
       } catch (ExecutionException e) {

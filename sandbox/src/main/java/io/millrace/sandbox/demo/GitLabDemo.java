@@ -1,5 +1,6 @@
 package io.millrace.sandbox.demo;
 
+import static java.lang.System.out;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.sandbox.gitlab.Checksum;
@@ -7,16 +8,10 @@ import io.millrace.sandbox.gitlab.GitLab;
 import io.millrace.sandbox.launch.MillraceProcess;
 import io.millrace.sandbox.servers.ClickHouseDatabase;
 import io.millrace.sandbox.servers.PostgresDatabase;
-import io.millrace.sandbox.servers.Resources;
-import io.millrace.sandbox.servers.Sandbox;
-import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.file.Files;
+import io.millrace.sandbox.servers.PostgresServer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.io.input.Tailer;
 import org.apache.commons.io.input.TailerListenerAdapter;
 
@@ -27,41 +22,31 @@ final class GitLabDemo {
   private static final int EVENTS = 500_000;
   private static final int NEW_PARENT = 2;
   private static final Duration POLL = Duration.ofMillis(50);
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
-
-  private final Sandbox sandbox;
-  private final Path dir;
-  private final PrintStream out;
+  private final Examples examples;
   private final ClickHouseDatabase target;
 
-  GitLabDemo(Sandbox sandbox, Path dir, PrintStream out) {
-    this.sandbox = sandbox;
-    this.dir = dir;
-    this.out = out;
-    this.target = sandbox.clickHouse().database("analytics");
+  GitLabDemo(Examples examples) {
+    this.examples = examples;
+    this.target = examples.sandbox().clickHouse().database("analytics");
   }
 
   /** Returns whether ClickHouse ended up equal to PostgreSQL. */
-  boolean play() throws IOException {
-    Sandbox.start(List.of(sandbox.postgres(), sandbox.clickHouse()));
+  boolean play() {
+    PostgresServer postgres = examples.sandbox().postgres();
+    examples.startServers(postgres);
     out.printf("Making up %,d groups, %,d projects and %,d events.%n", GROUPS, PROJECTS, EVENTS);
-    GitLab gitLab = GitLab.create(sandbox.postgres().database(), GROUPS, PROJECTS);
+    GitLab gitLab = GitLab.create(postgres.database(), GROUPS, PROJECTS);
     gitLab.addEvents(EVENTS);
 
     out.printf("%n$ millrace run examples/gitlab.yaml --state-dir state --parallelism 2%n");
-    Path pipeline =
-        Files.writeString(dir.resolve("gitlab.yaml"), Resources.text(getClass(), "gitlab.yaml"));
-    Map<String, String> env = new HashMap<>(sandbox.postgres().env());
-    env.putAll(sandbox.clickHouse().env());
-    Path log = Files.createFile(dir.resolve("millrace.log"));
-    try (var job = new MillraceProcess(pipeline, env, dir.resolve("state"), log)) {
-      Tailer progress = echo(log);
+    try (var job = examples.run("gitlab", postgres, 2)) {
+      Tailer progress = echo(job.process().log());
       try (progress) {
-        job.awaitCaughtUp(PATIENCE);
+        job.awaitCaughtUp(Examples.PATIENCE);
       }
       transferBusiestGroup(gitLab, job);
       return compare(gitLab.database())
-          && new AlterDemo(job.pipeline(), gitLab.database(), target, out).play();
+          && new AlterDemo(job.pipeline(), gitLab.database(), target).play();
     }
   }
 
@@ -98,12 +83,12 @@ final class GitLabDemo {
     job.process()
         .await(
             "moving the events",
-            PATIENCE,
+            Examples.PATIENCE,
             POLL,
             () -> target.number("select count() " + under(newPath)) == events);
     out.printf(
         "All its events had their new paths %.1f s later.%n", (System.nanoTime() - start) / 1e9);
-    job.awaitCaughtUp(PATIENCE);
+    job.awaitCaughtUp(Examples.PATIENCE);
     show(group);
   }
 
