@@ -29,13 +29,13 @@ public record Layout(
     this(mode, orderBy, partitionBy, path, rule, null);
   }
 
-  public Storage storageOrPlain() {
-    return storage == null ? Storage.PLAIN : storage;
-  }
-
   public Layout(
       Mode mode, List<String> orderBy, @Nullable String partitionBy, @Nullable PathColumn path) {
     this(mode, orderBy, partitionBy, path, null);
+  }
+
+  public Storage storageOrPlain() {
+    return storage == null ? Storage.PLAIN : storage;
   }
 
   public Rule ruleOrPlain() {

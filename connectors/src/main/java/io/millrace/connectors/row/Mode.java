@@ -14,7 +14,7 @@ public enum Mode {
   UPSERT;
 
   /** Whether a row takes the place of its key's older row. If not, a stored row is final. */
-  public boolean replacesByKey() {
+  boolean replacesByKey() {
     return this != APPEND && this != DEDUP;
   }
 }

@@ -18,7 +18,7 @@ public final class ClickHouseServer extends Server {
   /** A second user, for whatever needs to log in with a password. */
   public static final String GUARDED_USER = "guarded";
 
-  public static final String GUARDED_PASSWORD = "sluice-gate-7";
+  private static final String GUARDED_PASSWORD = "sluice-gate-7";
 
   private static final String CHDB_VERSION = "26.12.0";
 

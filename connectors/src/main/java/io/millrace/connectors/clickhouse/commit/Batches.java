@@ -91,7 +91,7 @@ public final class Batches {
   }
 
   /** Compares every table that this committer owns with the ledger. */
-  public synchronized void settleAll(Map<String, LedgerRow> ledger, Predicate<String> owned) {
+  synchronized void settleAll(Map<String, LedgerRow> ledger, Predicate<String> owned) {
     ledger.keySet().stream().filter(owned).forEach(this::log);
     logs.keySet().forEach(table -> settle(rowOf(table, ledger)));
   }

@@ -93,12 +93,12 @@ public final class ClickHouseSql {
   }
 
   /** For each cluster, its name and how many shards it has. */
-  public String clusters() {
+  String clusters() {
     return "SELECT cluster, toInt64(uniqExact(shard_num)) FROM system.clusters GROUP BY cluster";
   }
 
   /** Whether the database replicates its DDL, and the server leaves the data to the engines. */
-  public String isReplicatedDatabase() {
+  String isReplicatedDatabase() {
     return "SELECT toInt64(count()) FROM system.databases WHERE name = %s AND engine = 'Replicated' AND NOT getSetting('cloud_mode')"
         .formatted(text(database));
   }
@@ -267,7 +267,7 @@ public final class ClickHouseSql {
         .formatted(text(database), text(table));
   }
 
-  public String tableNames() {
+  String tableNames() {
     return "SELECT name FROM system.tables WHERE database = " + text(database);
   }
 
@@ -297,7 +297,7 @@ public final class ClickHouseSql {
         .formatted(table(name) + onCluster(), columns, engine("ReplacingMergeTree"), key, DURABLE);
   }
 
-  public String readLedger() {
+  String readLedger() {
     return "SELECT pipeline, `table`, sequence, toString(batch), base, epoch, floor, positions, rows FROM %s FINAL"
         .formatted(table(LEDGER));
   }

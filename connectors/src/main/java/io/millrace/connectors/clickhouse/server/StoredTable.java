@@ -41,7 +41,7 @@ public record StoredTable(String uuid, String engine, String definition) {
   }
 
   /** The tokens of the {@linkplain Fence fences} that stand. */
-  public List<String> fences() {
+  List<String> fences() {
     return constraints(FENCE);
   }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordDecoder implements Decoder {
   /** A longer key or value is refused unread. */
-  public static final int LONGEST = 16 << 20;
+  private static final int LONGEST = 16 << 20;
 
   /** What became of a record. */
   public enum Outcome {

@@ -5,14 +5,8 @@ import io.millrace.connectors.row.Refusal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * Asks Kafka where the partitions of some feeds begin and end. Each call makes a connection, and
@@ -66,36 +60,6 @@ public final class KafkaEnds {
 
   static Map<TopicPartition, Long> offsets(
       KafkaServer server, List<String> topics, OffsetSpec which) {
-    return ask(server, admin -> Partitions.offsets(admin, Partitions.of(admin, topics), which));
-  }
-
-  /** Puts any question to Kafka in the same way. */
-  public static <T> T ask(KafkaServer server, Function<Admin, T> question) {
-    try (Admin admin = KafkaClients.admin(server)) {
-      return question.apply(admin);
-    } catch (KafkaException e) {
-      throw explain(server, e);
-    }
-  }
-
-  static Refusal explain(KafkaServer server, KafkaException failure) {
-    return new Refusal("Kafka at " + server.bootstrapServers() + " " + reason(server, failure));
-  }
-
-  private static String reason(KafkaServer server, KafkaException failure) {
-    if (failure instanceof AuthenticationException) {
-      return "refused the login (%s). Check the SASL and TLS settings in kafka.properties."
-          .formatted(failure.getMessage());
-    }
-    if (failure instanceof AuthorizationException) {
-      return "denied access (%s). Grant Describe and Read on the topics, and Read on the consumer groups."
-          .formatted(failure.getMessage());
-    }
-    String cause =
-        failure instanceof TimeoutException
-            ? "no answer within default.api.timeout.ms, " + KafkaClients.patience(server)
-            : failure.getMessage();
-    return "cannot be reached (%s). Check bootstrap-servers, the brokers' advertised listeners, and security.protocol in kafka.properties."
-        .formatted(cause);
+    return server.ask(admin -> Partitions.offsets(admin, Partitions.of(admin, topics), which));
   }
 }

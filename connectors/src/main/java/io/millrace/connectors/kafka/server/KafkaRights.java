@@ -51,7 +51,7 @@ public final class KafkaRights {
   public Optional<String> checkGroups(String pipeline, Collection<String> tables) {
     List<String> groups =
         tables.stream().map(table -> KafkaClients.group(server, pipeline, table)).toList();
-    return KafkaEnds.ask(server, admin -> mayCommit(admin, groups))
+    return server.ask(admin -> mayCommit(admin, groups))
         ? Optional.empty()
         : Optional.of(
             "Kafka does not let this user commit offsets. The job does not need them, but lag tools do. With its name for NAME, run: "
@@ -88,8 +88,7 @@ public final class KafkaRights {
   /** Refuses topics that may be described, but not read. */
   public void check(Collection<String> topics) {
     List<String> closed =
-        KafkaEnds.ask(
-            server,
+        server.ask(
             admin ->
                 closed(
                     admin,

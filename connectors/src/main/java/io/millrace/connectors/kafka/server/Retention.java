@@ -26,7 +26,7 @@ public final class Retention {
    */
   public static List<String> losses(
       KafkaServer server, Map<String, Long> from, Map<String, Long> to) {
-    return KafkaEnds.ask(server, admin -> losses(admin, from, to));
+    return server.ask(admin -> losses(admin, from, to));
   }
 
   private static List<String> losses(Admin admin, Map<String, Long> from, Map<String, Long> to) {
@@ -69,7 +69,7 @@ public final class Retention {
           "Kafka does not say whether a topic is compacted (%s). Grant DescribeConfigs on the topics."
               .formatted(e.getMessage()));
     } catch (KafkaException e) {
-      throw KafkaEnds.explain(server, e);
+      throw server.explain(e);
     }
   }
 

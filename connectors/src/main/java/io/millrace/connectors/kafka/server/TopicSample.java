@@ -44,7 +44,7 @@ public final class TopicSample {
                               - MOST_RECORDS / partitions.size())));
       return readUpTo(ends, consumer);
     } catch (KafkaException e) {
-      throw KafkaEnds.explain(server, e);
+      throw server.explain(e);
     }
   }
 

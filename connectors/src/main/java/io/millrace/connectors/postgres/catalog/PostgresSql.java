@@ -135,6 +135,13 @@ public final class PostgresSql {
       from pg_replication_slots s where slot_name = ?
       """;
 
+  static final String SLOT_USE =
+      """
+      select active, confirmed_flush_lsn is not null, coalesce(wal_status = 'lost', false),
+             coalesce(pg_current_wal_lsn() - restart_lsn, 0)::int8, safe_wal_size
+      from pg_replication_slots where slot_name = ? and database = current_database()
+      """;
+
   static final String CREATE_SLOT = "select pg_create_logical_replication_slot(?, 'pgoutput')";
 
   static final String PUBLICATION =

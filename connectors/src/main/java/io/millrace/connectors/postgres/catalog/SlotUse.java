@@ -19,18 +19,12 @@ public record SlotUse(
     boolean lost,
     long retainedBytes,
     @Nullable Long safeBytes) {
-  private static final String QUERY =
-      """
-      select active, confirmed_flush_lsn is not null, coalesce(wal_status = 'lost', false),
-             coalesce(pg_current_wal_lsn() - restart_lsn, 0)::int8, safe_wal_size
-      from pg_replication_slots where slot_name = ? and database = current_database()
-      """;
 
   public static Optional<SlotUse> read(Postgres postgres, String pipeline) throws SQLException {
     String name = Slot.nameFor(pipeline);
     return postgres
         .query(
-            QUERY,
+            PostgresSql.SLOT_USE,
             row ->
                 new SlotUse(
                     name,

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.clickhouse.server.WorkTables;
-import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.kafka.server.KafkaRights;
 import io.millrace.connectors.kafka.server.Partitions;
 import io.millrace.connectors.row.Refusal;
@@ -70,8 +69,7 @@ public final class StreamSurveyor {
     }
     List<Survey.Found> found = new ArrayList<>();
     Map<String, Integer> counts = new HashMap<>();
-    for (ConfiguredStream stream :
-        KafkaEnds.ask(settings.kafka(), admin -> list(config, admin, counts))) {
+    for (ConfiguredStream stream : settings.kafka().ask(admin -> list(config, admin, counts))) {
       Map<String, Integer> partitions = new TreeMap<>(counts);
       partitions.keySet().retainAll(stream.datacenters().keySet());
       EventSchema schema = settled.contains(stream.table()) ? null : schemaOf(stream);
