@@ -21,6 +21,9 @@ public final class Postgres implements AutoCloseable {
   /** The prefix of the logical messages by which commands reach the job. */
   public static final String MESSAGE_PREFIX = "millrace";
 
+  /** The SQL state of a statement that the user has no right to. */
+  static final String NOT_ALLOWED = "42501";
+
   private static final String IN_USE = "55006";
 
   private final Connection connection;

@@ -11,7 +11,6 @@ import java.util.function.Consumer;
 /** Finds all that would keep a pipeline from reading PostgreSQL. It changes nothing. */
 public final class PostgresCheck {
   private static final int OLDEST_VERSION = 140_000;
-  private static final String NOT_ALLOWED = "42501";
   private static final String TOO_MANY = "53300";
 
   private final PostgresServer server;
@@ -79,7 +78,7 @@ public final class PostgresCheck {
     try {
       server.connectForReplication().close();
     } catch (SQLException e) {
-      if (NOT_ALLOWED.equals(e.getSQLState())) {
+      if (Postgres.NOT_ALLOWED.equals(e.getSQLState())) {
         problems.accept(
             "The PostgreSQL user %s may not read the WAL. Run: %s; On RDS, grant it rds_replication."
                 .formatted(server.user(), grants.replication()));

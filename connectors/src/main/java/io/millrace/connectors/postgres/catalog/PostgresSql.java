@@ -183,6 +183,15 @@ public final class PostgresSql {
            lateral (select pg_relation_size(part) / current_setting('block_size')::int8) size (blocks)
       """;
 
+  static final String FOREIGN_KEYS =
+      """
+      select k.conrelid::int4, a.attname, k.confrelid::int4
+      from pg_constraint k
+      join pg_attribute a on a.attrelid = k.conrelid and a.attnum = k.conkey[1]
+      join pg_constraint p on p.conrelid = k.confrelid and p.contype = 'p' and p.conkey = k.confkey
+      where k.contype = 'f' and cardinality(k.conkey) = 1
+      """;
+
   static final String BEGIN = "begin read only; set local timezone = 'UTC'";
   static final String COMMIT = "commit";
 
@@ -213,6 +222,18 @@ public final class PostgresSql {
   static String addToPublication(String name, List<SourceTable> tables) {
     return "alter publication %s add table %s"
         .formatted(quote(name), tables.stream().map(PostgresSql::rowsOf).collect(joining(", ")));
+  }
+
+  static String dropPublication(String name) {
+    return "DROP PUBLICATION IF EXISTS " + quote(name);
+  }
+
+  static String endsInKey(SourceTable table, String column) {
+    return """
+        select bool_and(ids[array_upper(ids, 1)] = id)
+        from (select %s ids, %s id from %s limit 1000) sample where cardinality(ids) > 0
+        """
+        .formatted(quote(column), quote(table.key().get(0)), rowsOf(table));
   }
 
   /** Turns keys in JSON into their binary form, with the oid of each value's type. */

@@ -5,7 +5,6 @@ import java.sql.SQLException;
 
 /** Takes out of PostgreSQL what a pipeline put there. */
 public final class Retirement {
-  private static final String NOT_ALLOWED = "42501";
 
   private final Postgres postgres;
   private final String name;
@@ -22,11 +21,11 @@ public final class Retirement {
   /** The slot goes first: it is what fills the disk, and only it tells that a job still runs. */
   public void carryOut() throws SQLException {
     postgres.dropSlot(name);
-    String statement = "DROP PUBLICATION IF EXISTS " + PostgresSql.quote(name);
+    String statement = PostgresSql.dropPublication(name);
     try {
       postgres.execute(statement);
     } catch (SQLException e) {
-      if (!NOT_ALLOWED.equals(e.getSQLState())) {
+      if (!Postgres.NOT_ALLOWED.equals(e.getSQLState())) {
         throw e;
       }
       throw new Refusal(
