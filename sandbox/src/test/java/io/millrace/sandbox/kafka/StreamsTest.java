@@ -176,6 +176,8 @@ class StreamsTest extends StreamJobs {
           a: {type: array, items: {properties: {size0: {type: integer}, '1': {type: integer}}}}
           b: {type: object, additionalProperties: {properties: {keys: {type: integer}, $x-y: {type: integer}, 'NULL': {type: integer}}}}
         """);
+    // A partition that has never been read has no offset yet, and so could have no gap.
+    sendTo("P_gap", 0, "{'n': 0}");
     pipeline.start(1);
     pipeline.awaitCaughtUp();
     pipeline.stop();
@@ -183,7 +185,7 @@ class StreamsTest extends StreamJobs {
     sendTo("P_gap", 0, "{'n': 1}", "{'n': 2}");
     admin
         .deleteRecords(
-            Map.of(new TopicPartition(named("P_gap"), 0), RecordsToDelete.beforeOffset(1)))
+            Map.of(new TopicPartition(named("P_gap"), 0), RecordsToDelete.beforeOffset(2)))
         .all()
         .get();
     send(
@@ -202,7 +204,7 @@ class StreamsTest extends StreamJobs {
                 .split(" "))
         .containsExactlyInAnyOrder("1", "2", "3", "4", "5", "6", "7", "8");
     assertThat(select("1 from P_typed where a[1] like '%size0%' and b['k'].`$x-y` = 2")).hasSize(1);
-    assertThat(select("count() from P_gap")).containsExactly("0");
+    assertThat(select("n from P_gap")).containsExactly("0");
     pipeline.stop();
 
     pipeline.clickHouse().execute(named("drop table P_dropped"));
@@ -210,7 +212,7 @@ class StreamsTest extends StreamJobs {
     millrace("resync P " + named("P_gap") + " --accept-gap");
     pipeline.start(1);
     pipeline.awaitCaughtUp();
-    assertThat(select("n from P_gap")).containsExactly("2");
+    assertThat(select("n from P_gap")).containsExactlyInAnyOrder("0", "2");
     assertThat(millrace("check P", 1))
         .contains(named("its table P_dropped was dropped in ClickHouse"));
 
