@@ -1,9 +1,13 @@
 package io.millrace.job.init;
 
+import io.millrace.connectors.kafka.decode.StatedDecimals;
 import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
 import io.millrace.connectors.row.type.ColumnTypes;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +32,10 @@ final class Samples {
 
   private final List<String> path;
   private final List<Object> values;
+  private final StatedDecimals decimals;
 
-  Samples(List<String> path, Stream<?> values) {
+  Samples(List<String> path, Stream<?> values, StatedDecimals decimals) {
+    this.decimals = decimals;
     this.path = path;
     this.values = values.filter(Objects::nonNull).<Object>map(value -> value).toList();
   }
@@ -59,7 +65,8 @@ final class Samples {
             member ->
                 new Samples(
                     Stream.concat(path.stream(), Stream.of(member)).toList(),
-                    values.stream().map(object -> ((Map<?, ?>) object).get(member))))
+                    values.stream().map(object -> ((Map<?, ?>) object).get(member)),
+                    decimals))
         .flatMap(member -> member.leaves().stream())
         .toList();
   }
@@ -81,7 +88,7 @@ final class Samples {
   ColumnEntry column(String name, Predicate<Samples> required) {
     if (all(List.class::isInstance)) {
       List<?> elements = values.stream().flatMap(list -> ((List<?>) list).stream()).toList();
-      Samples element = new Samples(path, elements.stream());
+      Samples element = new Samples(path, elements.stream(), decimals);
       return element.entry(
           name,
           type -> "Array(" + (element.isAlwaysSet(elements.size()) ? type : nullable(type)) + ")");
@@ -94,12 +101,15 @@ final class Samples {
   }
 
   private ColumnEntry entry(String name, UnaryOperator<String> wrap) {
+    Optional<String> stated = decimals.typeAt(path);
+    if (stated.isPresent()) {
+      return new ColumnEntry(name, wrap.apply(stated.get())).from(path);
+    }
     String type = type();
     String remark = null;
     if (values.isEmpty()) {
       remark = "the sample had no value to tell its type by";
-    } else if (type.equals("Float64")) {
-      remark = "an exact amount needs a Decimal";
+
     } else if (type.equals("String") && !all(String.class::isInstance)) {
       remark = "kept as its JSON";
     }
@@ -118,13 +128,26 @@ final class Samples {
       return TIME;
     } else if (all(Long.class::isInstance)) {
       return "Int64";
-    } else if (all(
-        value -> value instanceof Number number && Math.abs(number.doubleValue()) < 0x1p53)) {
+    } else if (all(Samples::fitsAFloat)) {
       return "Float64";
     } else if (allText("\\d{4}-\\d\\d-\\d\\d", "Date32")) {
       return "Date32";
     }
     return "String";
+  }
+
+  /** Whether it is a number of which a Float64 keeps every digit that was written. */
+  private static boolean fitsAFloat(Object value) {
+    if (value instanceof Double) {
+      return true;
+    } else if (!(value instanceof Number number) || Math.abs(number.doubleValue()) >= 0x1p53) {
+      return false;
+    }
+    BigDecimal written = new BigDecimal(value.toString()).stripTrailingZeros();
+    BigDecimal kept = new BigDecimal(written.doubleValue());
+    return kept.round(new MathContext(written.precision(), RoundingMode.HALF_EVEN))
+            .compareTo(written)
+        == 0;
   }
 
   /** Whether all have this form, and the type takes them. */
@@ -169,6 +192,6 @@ final class Samples {
   }
 
   boolean isTime() {
-    return type().equals(TIME);
+    return decimals.typeAt(path).isEmpty() && type().equals(TIME);
   }
 }

@@ -1,6 +1,7 @@
 package io.millrace.job.init;
 
 import io.millrace.connectors.kafka.decode.RowObjects;
+import io.millrace.connectors.kafka.decode.StatedDecimals;
 import io.millrace.connectors.kafka.feed.Format;
 import io.millrace.connectors.kafka.server.KafkaServer;
 import io.millrace.connectors.kafka.server.TopicSample;
@@ -23,7 +24,7 @@ public final class TopicDraft {
 
   private final String topic;
   private final Format format;
-  private final List<Map<?, ?>> rows;
+  private final List<Map<?, ?>> rows = new ArrayList<>();
   private final List<Samples> leaves;
   private final Map<String, Samples> columns = new LinkedHashMap<>();
 
@@ -35,8 +36,19 @@ public final class TopicDraft {
     this.topic = topic;
     this.format = format;
     RowObjects reader = new RowObjects(server, format, topic);
-    this.rows = records.stream().flatMap(record -> reader.read(record.value()).stream()).toList();
-    this.leaves = rows.isEmpty() ? List.of() : new Samples(List.of(), rows.stream()).leaves();
+    List<byte[]> read = new ArrayList<>();
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      reader
+          .read(record.value())
+          .ifPresent(
+              row -> {
+                rows.add(row);
+                read.add(record.value());
+              });
+    }
+    StatedDecimals decimals = new StatedDecimals(server, format, topic, read);
+    this.leaves =
+        rows.isEmpty() ? List.of() : new Samples(List.of(), rows.stream(), decimals).leaves();
   }
 
   /** An entry of {@code tables} for each topic. */

@@ -112,7 +112,7 @@ class InitTest {
     Topics.send(
         topic,
         "{'id': 'a', 'created_at': 1700000000000, 'user': {'name': 'Al'}, 'tags': [1, 2], 'day': '2024-12-30 01:02:03.5'}",
-        "{'id': 'a', 'created_at': 1700000001000, 'price': 1.5, 'day': '2024-12-31 00:00:00.0'}",
+        "{'id': 'a', 'created_at': 1700000001000, 'price': 1.5, 'sum': 90071992547409.93, 'day': '2024-12-31 00:00:00.0'}",
         "not JSON");
     Path schema =
         Files.writeString(
@@ -147,10 +147,11 @@ class InitTest {
     assertThat(
             pipeline
                 .clickHouse()
-                .rows("select created_at, user_name, tags, price from " + topic + " order by 1"))
+                .rows(
+                    "select created_at, user_name, tags, price, sum from " + topic + " order by 1"))
         .containsExactly(
-            List.of("2023-11-14 22:13:20.000000", "Al", "[1,2]", "NULL"),
-            List.of("2023-11-14 22:13:21.000000", "NULL", "[]", "1.5"));
+            List.of("2023-11-14 22:13:20.000000", "Al", "[1,2]", "NULL", "NULL"),
+            List.of("2023-11-14 22:13:21.000000", "NULL", "[]", "1.5", "90071992547409.93"));
     assertThat(pipeline.clickHouse().rows("select id, at from firsts"))
         .containsExactly(List.of("a", "2024-12-30 01:02:03.500"));
   }
@@ -174,24 +175,26 @@ class InitTest {
               producer.send(new ProducerRecord<>(topic + "_cdc", key, value.getBytes(UTF_8)));
       changes.accept("{\"id\": 1}", change.formatted("c", 1, "AQ=="));
       changes.accept("{\"id\": 2}", change.formatted("c", 2, "AQ=="));
-      // 1999 hundredths.
-      changes.accept("{\"id\": 1}", change.formatted("u", 1, "B88="));
+      // 2^53 + 1 hundredths, which no Float64 holds.
+      changes.accept("{\"id\": 1}", change.formatted("u", 1, "IAAAAAAAAQ=="));
       changes.accept("{\"id\": 2}", "{\"op\": \"d\", \"before\": {\"id\": 2}}");
       producer.send(
           new ProducerRecord<>(
               topic + "_keyless", "{\"op\": \"c\", \"after\": {\"n\": 4}}".getBytes(UTF_8)));
-      // Schema 1, and then "hi", 1000 ms, 19.99 and the bytes "ok".
+      // Schema 1, and then "hi", 1000 ms, the same amount, the bytes "ok" and null.
       producer.send(
           new ProducerRecord<>(
-              topic + "_avro", HexFormat.of().parseHex("0000000001046869d00f0407cf046f6b")));
+              topic + "_avro",
+              HexFormat.of().parseHex("0000000001046869d00f0e20000000000001046f6b00")));
     }
     HttpServer registry =
         registryOf(
             """
             {"type": "record", "name": "Sale", "fields": [{"name": "note", "type": "string"},
               {"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}},
-              {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}},
-              {"name": "raw", "type": "bytes"}]}""");
+              {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 18, "scale": 2}},
+              {"name": "raw", "type": "bytes"},
+              {"name": "tip", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 1}]}]}""");
     String[] options =
         "--force --bootstrap-servers %s --schema-registry http://%s:%d --topic %4$s_cdc --topic %4$s_keyless --topic %4$s_avro"
             .formatted(brokers, Loopback.HOST, registry.getAddress().getPort(), topic)
@@ -208,10 +211,12 @@ class InitTest {
 
     ClickHouseDatabase target = pipeline.clickHouse();
     assertThat(target.rows("select id, price from " + topic + "_cdc final"))
-        .containsExactly(List.of("1", "19.99"));
+        .containsExactly(List.of("1", "90071992547409.93"));
     assertThat(target.rows("select n from " + topic + "_keyless")).containsExactly(List.of("4"));
     assertThat(target.rows("select note, at, price, raw from " + topic + "_avro"))
-        .containsExactly(List.of("hi", "1970-01-01 00:00:01.000000", "19.99", "ok"));
+        .containsExactly(List.of("hi", "1970-01-01 00:00:01.000000", "90071992547409.93", "ok"));
+    assertThat(Files.readString(file))
+        .contains("Decimal(18, 2)", "Decimal(5, 1)", "Decimal(76, 2)");
     Stream<Object> again = Stream.of("init", file, "--clickhouse-url", target.url());
     assertThat(Command.here(Stream.concat(again, Stream.of(options)).toArray()).output())
         .startsWith("The schema registry at")

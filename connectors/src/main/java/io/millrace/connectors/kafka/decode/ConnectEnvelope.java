@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.connectors.kafka.feed.EpochUnit;
 import io.millrace.connectors.kafka.tape.Field;
+import io.millrace.connectors.kafka.tape.JsonScanner;
 import io.millrace.connectors.kafka.tape.Tape;
 import io.millrace.connectors.row.type.BadValue;
 import java.io.IOException;
@@ -15,6 +16,9 @@ import java.util.Map;
  * decimals and bytes into what the schema says that they are.
  */
 final class ConnectEnvelope {
+  static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
+  static final String VARIABLE_DECIMAL = "io.debezium.data.VariableScaleDecimal";
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Map<String, EpochUnit> TIMES =
       Map.of(
@@ -60,6 +64,19 @@ final class ConnectEnvelope {
     return payload.token();
   }
 
+  /** The schema in a value's envelope, or a missing node. */
+  static JsonNode schemaOf(byte[] value) {
+    Tape tape = new Tape();
+    tape.reset(null, value);
+    ConnectEnvelope opened = new ConnectEnvelope(tape);
+    opened.open(new JsonScanner(tape, Tape.IN_VALUE).scan());
+    return parse(opened.lastSchema);
+  }
+
+  static int scaleOf(JsonNode decimal) {
+    return decimal.path("parameters").path("scale").asInt();
+  }
+
   private static JsonNode parse(byte[] text) {
     try {
       return JSON.readTree(text);
@@ -74,11 +91,11 @@ final class ConnectEnvelope {
     if (unit != null) {
       return on(Tape.LONG, token -> tape.makeTime(token, unit));
     }
-    if (name.equals("org.apache.kafka.connect.data.Decimal")) {
-      int scale = type.path("parameters").path("scale").asInt();
+    if (name.equals(DECIMAL)) {
+      int scale = scaleOf(type);
       return on(Tape.TEXT, token -> tape.makeDecimal(token, tape.base64(token), scale));
     }
-    if (name.equals("io.debezium.data.VariableScaleDecimal")) {
+    if (name.equals(VARIABLE_DECIMAL)) {
       VariableDecimal decimal = new VariableDecimal();
       return on(Tape.OBJECT, token -> decimal.rewrite(tape, token));
     }
