@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.type.BadValue;
@@ -37,10 +39,17 @@ public final class SchemaRegistry {
   private static final int UNKNOWN_SCHEMA = 40_403;
   private static final int MOST_REFERENCES = 1000;
 
+  /** Short, since a replica of the registry may learn of a new schema a moment after its use. */
+  private static final Duration MISS_KEPT = Duration.ofSeconds(1);
+
+  private static final int MOST_MISSES = 1000;
+
   private final KafkaServer.Registry registry;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
   private final Map<Integer, Schema> known = new HashMap<>();
+  private final Cache<Integer, BadValue> misses =
+      CacheBuilder.newBuilder().expireAfterWrite(MISS_KEPT).maximumSize(MOST_MISSES).build();
   private int lastId;
   private @Nullable Schema last;
 
@@ -68,7 +77,7 @@ public final class SchemaRegistry {
    */
   public Schema schema(int id) {
     if (last == null || id != lastId) {
-      last = known.computeIfAbsent(id, this::fetch);
+      last = known.computeIfAbsent(id, this::fetchUnlessMissed);
       lastId = id;
     }
     return last;
@@ -80,6 +89,19 @@ public final class SchemaRegistry {
       get("/schemas/types");
     } catch (UncheckedIOException e) {
       throw new Refusal(e.getMessage() + " Check its url, and that it runs.");
+    }
+  }
+
+  private Schema fetchUnlessMissed(int id) {
+    BadValue miss = misses.getIfPresent(id);
+    if (miss != null) {
+      throw miss;
+    }
+    try {
+      return fetch(id);
+    } catch (BadValue e) {
+      misses.put(id, e);
+      throw e;
     }
   }
 

@@ -57,6 +57,7 @@ class AvroRecordsTest {
 
   private final AtomicInteger failuresLeft = new AtomicInteger();
   private final AtomicInteger requests = new AtomicInteger();
+  private volatile boolean registered;
   private HttpServer registry;
 
   @BeforeEach
@@ -82,7 +83,7 @@ class AvroRecordsTest {
                   EVENT.formatted("\"User\""),
                   "references",
                   List.of(Map.of("subject", "a user", "version", 3)));
-          default -> Map.of("error_code", 40_403);
+          default -> registered ? Map.of("schema", USER) : Map.of("error_code", 40_403);
         };
     int status = body.containsKey("schema") ? 200 : 404;
     if (!"Basic bWU6b3Blbg==".equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
@@ -153,6 +154,24 @@ class AvroRecordsTest {
     assertThatThrownBy(() -> decoding("open").ofBytes(null, event()))
         .isInstanceOf(UncheckedIOException.class)
         .hasMessageContaining("HTTP 503");
+  }
+
+  @Test
+  void anUnknownIdIsNotLookedUpForEachRecordAndIsFoundOnceItIsRegistered() throws Exception {
+    Decoding decoding = decoding("open");
+    byte[] record = framed(2, USER, "{\"id\": 5}");
+    String unknown = "dead: the schema registry has no schema 2";
+
+    for (int i = 0; i < 100; i++) {
+      assertThat(decoding.ofBytes(null, record)).isEqualTo(unknown);
+    }
+    assertThat(requests.get()).isLessThan(100);
+
+    registered = true;
+    for (int i = 0; i < 1000 && decoding.ofBytes(null, record).equals(unknown); i++) {
+      Thread.sleep(50);
+    }
+    assertThat(decoding.ofBytes(null, record)).isNotEqualTo(unknown);
   }
 
   @Test
