@@ -1,10 +1,13 @@
 package io.millrace.sandbox.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.job.resync.Resync;
+import io.millrace.sandbox.SharedSandbox;
 import io.millrace.sandbox.servers.PostgresDatabase;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -82,6 +85,26 @@ class SchemaChangesTest {
     pipeline.awaitCaughtUp();
     assertEqualIn("id, title, five, nine");
     assertThat(floor()).isEqualTo(floor);
+  }
+
+  @Test
+  void aTableIsNotDescribedAgainForChangesThatAreOlderThanTheLastComparison() throws Exception {
+    postgres.execute("create table t (id int primary key); create table lone (id int primary key)");
+    pipeline.define("tables:\n  t: {postgres: public.t}\n  lone: {postgres: public.lone}\n");
+    pipeline.start(1);
+    pipeline.awaitCaughtUp();
+    pipeline.stop();
+    postgres.execute("insert into lone values (1)");
+    postgres.execute("alter database " + postgres.name() + " set log_statement = 'all'");
+
+    pipeline.start(1);
+    pipeline.awaitCaughtUp();
+
+    assertThat(pipeline.clickHouse().number("select id from lone final")).isEqualTo(1);
+    String log = new String(Files.readAllBytes(SharedSandbox.postgres().log()), UTF_8);
+    assertThat(log.lines().filter(line -> line.matches(".*'\\{(t,)?lone}'.*")))
+        .isNotEmpty()
+        .allMatch(line -> line.contains("{t,lone}"));
   }
 
   @Test

@@ -117,9 +117,11 @@ final class PgOutput {
     if (plan != null) {
       flush();
       tables.remove(relation.oid());
-      reader.awaitVisible(List.of(transactionId));
-      if (plans.compare(plan.source().name())) {
-        replan();
+      if (!plans.comparedAfter(transactionId)) {
+        reader.awaitVisible(List.of(transactionId));
+        if (plans.compare(plan.source().name())) {
+          replan();
+        }
       }
     }
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.Publication;
 import io.millrace.connectors.postgres.catalog.Slot;
+import io.millrace.connectors.postgres.catalog.Snapshot;
 import io.millrace.connectors.postgres.catalog.SourceTable;
 import io.millrace.connectors.postgres.catalog.TableName;
 import io.millrace.connectors.postgres.feed.Drift;
@@ -52,6 +53,7 @@ final class Plans {
   private final Map<TableName, Plan> plans = new LinkedHashMap<>();
   private final List<StreamEvent> followed = new ArrayList<>();
   private @Nullable String awaitedMessage;
+  private @Nullable Snapshot compared;
 
   Plans(Postgres postgres, String pipeline, Selection selection, WalReader.Restored restored) {
     this.postgres = postgres;
@@ -64,6 +66,7 @@ final class Plans {
 
   /** Compares every table with the catalog, and tells whether any differs. */
   boolean compareAll() throws SQLException {
+    compared = postgres.snapshot();
     Selection.Resolved resolved = selection.resolve(postgres);
     for (Map.Entry<TableName, BadSetting> unfit : resolved.unfit().entrySet()) {
       if (plans.containsKey(unfit.getKey())) {
@@ -88,6 +91,11 @@ final class Plans {
       compareAll();
       return true;
     }
+  }
+
+  /** Whether every table has been compared since this committed transaction became visible. */
+  boolean comparedAfter(int transaction) {
+    return compared != null && compared.sees(transaction);
   }
 
   private void warnOnce(String problem) {
