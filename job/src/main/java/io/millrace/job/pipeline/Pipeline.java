@@ -2,8 +2,10 @@ package io.millrace.job.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.millrace.connectors.clickhouse.compact.Schedule;
 import io.millrace.connectors.clickhouse.server.ClickHouseServer;
+import io.millrace.connectors.clickhouse.server.Ledger;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.kafka.server.KafkaEnds;
 import io.millrace.connectors.kafka.server.KafkaServer;
@@ -15,7 +17,6 @@ import io.millrace.connectors.postgres.feed.Wildcard;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Refusal;
-import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.type.Names;
 import io.millrace.job.hierarchy.Hierarchy;
 import io.millrace.job.hierarchy.HierarchyTables;
@@ -26,9 +27,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,16 +68,28 @@ public record Pipeline(
     return new Selection(all, wildcards, locations.names(), loadRate);
   }
 
-  /** The names of the ClickHouse tables that PostgreSQL fills. */
+  /**
+   * The names of the ClickHouse tables that PostgreSQL fills. A wildcard's table that cannot be
+   * loaded counts only if the ledger knows it; ClickHouse is asked for no other reason.
+   */
   public List<String> postgresTables(Postgres source) throws SQLException {
-    Stream<String> pathsTables =
-        HierarchyTables.pathsTables(hierarchies).values().stream().map(Table::name);
-    return Stream.concat(
-            selection().resolve(source).permitted(source, name, Set.of(), reason -> {}).stream()
-                .filter(feed -> feed.layout().mode() != Mode.HIERARCHY)
-                .map(Feed::table),
-            pathsTables)
-        .toList();
+    Selection selection = selection();
+    Selection.Resolved resolved = selection.resolve(source);
+    Set<String> tables = new LinkedHashSet<>();
+    resolved.feeds().stream()
+        .filter(feed -> feed.layout().mode() != Mode.HIERARCHY)
+        .forEach(feed -> tables.add(feed.table()));
+    HierarchyTables.pathsTables(hierarchies).values().forEach(table -> tables.add(table.name()));
+    Set<String> hindered = new TreeSet<>();
+    selection.obstacles(resolved, source, name).stream()
+        .flatMap(obstacle -> Stream.ofNullable(obstacle.table()))
+        .forEach(hindered::add);
+    if (!hindered.isEmpty()) {
+      Set<String> known = clickhouse.ask(server -> Ledger.read(server).of(name).keySet());
+      tables.addAll(hindered);
+      tables.removeAll(Sets.difference(hindered, known));
+    }
+    return List.copyOf(tables);
   }
 
   /** For each table that Kafka fills, the positions at which it has all that Kafka holds now. */

@@ -3,7 +3,6 @@ package io.millrace.job.status;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Sets;
 import io.millrace.connectors.clickhouse.commit.Crowding;
 import io.millrace.connectors.clickhouse.server.ClickHouse;
 import io.millrace.connectors.clickhouse.server.Failure;
@@ -12,6 +11,7 @@ import io.millrace.connectors.clickhouse.server.Pulse;
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.postgres.catalog.SlotUse;
 import io.millrace.connectors.postgres.feed.Feed;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.row.Table;
 import io.millrace.job.hierarchy.HierarchyTables;
 import io.millrace.job.pipeline.Pipeline;
@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,14 +101,17 @@ public final class Assessment {
         lags.put(pulse.table(), pulse.lag());
       }
     }
-    List<TableStatus> tables =
-        facts.pulsesNow(Sets.union(newest.keySet(), Set.copyOf(declared)), lags, "").stream()
-            .map(this::table)
-            .toList();
+    List<Selection.Obstacle> obstacles =
+        facts.source() == null ? List.of() : facts.source().obstacles();
+    Set<String> names = new HashSet<>(newest.keySet());
+    names.addAll(declared);
+    obstacles.stream().filter(this::hasCopy).map(Selection.Obstacle::table).forEach(names::add);
+    List<TableStatus> tables = facts.pulsesNow(names, lags, "").stream().map(this::table).toList();
     problems.addAll(facts.troubles());
     judgeJob();
     judgeSlot();
     judgeTables(tables);
+    obstacles.forEach(this::judgeObstacle);
     name(facts.lateStreams(), "Late streams", "See `millrace completeness`.");
     return new Status(
         pipeline, running, facts.slot(), tables, problems.stream().distinct().toList());
@@ -206,6 +210,18 @@ public final class Assessment {
           "PostgreSQL invalidates the slot after %s more of WAL. Let the job catch up, or raise max_slot_wal_keep_size."
               .formatted(Amounts.bytes(Math.max(0, slot.safeBytes()))));
     }
+  }
+
+  private boolean hasCopy(Selection.Obstacle obstacle) {
+    return obstacle.table() != null && facts.ledger().containsKey(obstacle.table());
+  }
+
+  private void judgeObstacle(Selection.Obstacle obstacle) {
+    problems.add(
+        (hasCopy(obstacle)
+                ? "The copy " + obstacle.table() + " cannot be loaded again. "
+                : "Not copied: " + obstacle.source() + ". ")
+            + obstacle.reason());
   }
 
   private String blocker() {

@@ -12,6 +12,7 @@ import io.millrace.connectors.clickhouse.server.Pulse;
 import io.millrace.connectors.clickhouse.server.PulseTable;
 import io.millrace.connectors.postgres.catalog.PostgresServer;
 import io.millrace.connectors.postgres.catalog.SlotUse;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.postgres.load.LoadMarks;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.job.pipeline.Pipeline;
@@ -50,14 +51,13 @@ record Facts(
   private static final int PERIODS_TO_JUDGE = 3;
 
   /** What PostgreSQL says. The oldest writer is a process with an open transaction. */
-  record Source(@Nullable SlotUse slot, @Nullable Integer oldestWriter) {}
+  record Source(
+      @Nullable SlotUse slot, @Nullable Integer oldestWriter, List<Selection.Obstacle> obstacles) {}
 
   static Facts gather(Pipeline pipeline, ClickHouse clickhouse) throws SQLException {
     CompletableFuture<Optional<Source>> asked =
         CompletableFuture.supplyAsync(
-            () ->
-                Optional.ofNullable(pipeline.postgres())
-                    .map(server -> source(server, pipeline.name())),
+            () -> Optional.ofNullable(pipeline.postgres()).map(server -> source(server, pipeline)),
             task -> new Thread(task, "millrace-status").start());
     PulseTable pulses = new PulseTable(clickhouse, pipeline.name());
     List<Pulse> recent = pulses.lastMinute();
@@ -100,12 +100,14 @@ record Facts(
     return new Facts(now, ledger, recent, parts, letters, source, late, troubles);
   }
 
-  private static Source source(PostgresServer server, String pipeline) {
+  private static Source source(PostgresServer server, Pipeline pipeline) {
+    Selection selection = pipeline.selection();
     return server.ask(
         postgres ->
             new Source(
-                SlotUse.read(postgres, pipeline).orElse(null),
-                postgres.oldestWriter().orElse(null)));
+                SlotUse.read(postgres, pipeline.name()).orElse(null),
+                postgres.oldestWriter().orElse(null),
+                selection.obstacles(selection.resolve(postgres), postgres, pipeline.name())));
   }
 
   @Nullable SlotUse slot() {

@@ -14,6 +14,7 @@ import io.millrace.connectors.postgres.feed.Feed;
 import io.millrace.connectors.postgres.feed.Masks;
 import io.millrace.connectors.postgres.feed.Plan;
 import io.millrace.connectors.postgres.feed.Projection;
+import io.millrace.connectors.postgres.feed.Selection;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
 import io.millrace.connectors.row.ColumnSetting;
@@ -60,16 +61,26 @@ final class Subjects {
                 .computeIfAbsent(row.getString(1), table -> new HashMap<>())
                 .put(row.getString(2), row.getString(3)));
     try {
-      all.add(
-          pipeline
-              .selection()
-              .resolve(postgres)
-              .permitted(postgres, pipeline.name(), all.stored.keySet(), reason -> {}),
-          wanted);
+      all.add(all.readable(wanted), wanted);
     } catch (BadSetting e) {
       throw pipeline.locate(e);
     }
     return all.subjects;
+  }
+
+  /** The feeds, less a wildcard's that cannot be read. A wanted copy of such a one is refused. */
+  private List<Feed> readable(Predicate<String> wanted) throws SQLException {
+    Selection selection = pipeline.selection();
+    Selection.Resolved resolved = selection.resolve(postgres);
+    List<Feed> feeds = new ArrayList<>(resolved.feeds());
+    for (Selection.Obstacle obstacle : selection.obstacles(resolved, postgres, pipeline.name())) {
+      String table = obstacle.table();
+      if (table != null && stored.containsKey(table) && wanted.test(table)) {
+        throw new Refusal("The copy " + table + " cannot be compared. " + obstacle.reason());
+      }
+      feeds.removeIf(feed -> feed.table().equals(table));
+    }
+    return feeds;
   }
 
   private void add(List<Feed> feeds, Predicate<String> wanted) throws SQLException {

@@ -25,7 +25,8 @@ class AssessmentTest {
   private long parts = 3;
 
   private static Facts.Source source(boolean active, boolean lost, @Nullable Long safeBytes) {
-    return new Facts.Source(new SlotUse("millrace_p", active, true, lost, 4000, safeBytes), 4711);
+    return new Facts.Source(
+        new SlotUse("millrace_p", active, true, lost, 4000, safeBytes), 4711, List.of());
   }
 
   private void pulse(long secondsAgo, @Nullable Double lag, long rows, @Nullable Double loaded) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -101,8 +102,8 @@ class TableControlsTest {
     assertThat(tables.at("/0/examples/0/key/0").asText()).isEqualTo("7");
   }
 
-  @Test
-  void aTableThatAWildcardFindsWaitsForItsGrantsWhileTheOthersFlow() throws Exception {
+  /** Runs a wildcard as a user, named like the pipeline, who may read only the table a. */
+  private void runWithFewRights() throws Exception {
     String user = pipeline.name();
     String publication = Slot.nameFor(pipeline.name());
     postgres.execute(
@@ -115,6 +116,36 @@ class TableControlsTest {
         Files.readString(pipeline.file())
             .replaceFirst("user: .*}", "user: %s, password: secret}".formatted(user)));
     run();
+  }
+
+  @Test
+  void aWildcardsTableThatHasACopyStaysThePipelinesWithoutItsGrant() throws Exception {
+    runWithFewRights();
+    postgres.execute("revoke select on a from " + pipeline.name() + "; create table c (n int)");
+    postgres.execute("insert into a values (1)");
+    pipeline.awaitCaughtUp();
+    List<String> waitedFor = column("select id from a final");
+    pipeline.stop();
+
+    assertSoftly(
+        all -> {
+          all.assertThat(waitedFor).containsExactly("1");
+          all.assertThat(Command.here("wait", pipeline.file(), "--timeout", "1ms").output())
+              .containsPattern("in time: .*\\ba\\. ");
+          all.assertThat(Command.here("status", pipeline.file()).output())
+              .contains("The copy a ", "may not read public.a", "Not copied: public.c");
+          all.assertThat(Command.here("verify", pipeline.file(), "--table", "a").output())
+              .contains("may not read public.a");
+          all.assertThat(Command.here("rewind", pipeline.file(), "--to", "start").output())
+              .contains("a: will be loaded again");
+        });
+  }
+
+  @Test
+  void aTableThatAWildcardFindsWaitsForItsGrantsWhileTheOthersFlow() throws Exception {
+    String user = pipeline.name();
+    String publication = Slot.nameFor(pipeline.name());
+    runWithFewRights();
 
     postgres.execute("create table b (id int primary key); insert into b values (7)");
     List<String> grants =

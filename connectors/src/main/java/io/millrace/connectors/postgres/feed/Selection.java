@@ -17,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a source reads. A table that a feed names is never matched by a wildcard too, so what
@@ -70,6 +72,40 @@ public record Selection(
       }
       return permitted;
     }
+  }
+
+  /**
+   * Why a table that a wildcard matches cannot be loaded as things stand, with the remedy.
+   *
+   * @param table the name of its copy, or null if another table has that name
+   */
+  public record Obstacle(TableName source, @Nullable String table, String reason) {}
+
+  /** One for each matched table that is unfit, or that the user may not read or publish. */
+  public List<Obstacle> obstacles(Resolved resolved, Postgres postgres, String pipeline)
+      throws SQLException {
+    Map<TableName, String> reasons =
+        new LinkedHashMap<>(Maps.transformValues(resolved.unfit(), BadSetting::problem));
+    if (!resolved.matched().isEmpty()) {
+      TableRights rights = new TableRights(postgres, pipeline, resolved.matched().values());
+      for (SourceTable source : new TreeMap<>(resolved.matched()).values()) {
+        List<String> problems = rights.problems(List.of(source));
+        if (!problems.isEmpty()) {
+          reasons.put(source.name(), String.join(" ", problems));
+        }
+      }
+    }
+    List<Obstacle> obstacles = new ArrayList<>();
+    reasons.forEach(
+        (source, reason) ->
+            obstacles.add(
+                new Obstacle(source, copyOf(source).map(Feed::table).orElse(null), reason)));
+    return obstacles;
+  }
+
+  /** A matched table's feed, unless an earlier wildcard gives its name to another table. */
+  private Optional<Feed> copyOf(TableName source) {
+    return matched(source).filter(each -> feed(each.table()).equals(Optional.of(each)));
   }
 
   /** The feeds of one source table. */
@@ -126,8 +162,7 @@ public record Selection(
     Map<TableName, BadSetting> unfit = new LinkedHashMap<>();
     for (TableName name : names) {
       SourceTable table = tables.get(name);
-      Optional<Feed> feed =
-          matched(name).filter(each -> feed(each.table()).equals(Optional.of(each)));
+      Optional<Feed> feed = copyOf(name);
       Optional<String> flaw =
           feed.isEmpty()
               ? Optional.of(name + " would get a name that another table has.")
