@@ -2,6 +2,7 @@ package io.millrace.connectors.postgres.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.connectors.postgres.wire.BufferedSockets;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Secret;
 import java.io.Serializable;
@@ -82,6 +83,7 @@ public record PostgresServer(String url, String user, Secret password) implement
     Properties properties = new Properties();
     properties.setProperty("replication", "database");
     properties.setProperty("preferQueryMode", "simple");
+    properties.setProperty("socketFactory", BufferedSockets.class.getName());
     return open(properties);
   }
 

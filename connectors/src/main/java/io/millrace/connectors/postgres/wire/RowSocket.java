@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import javax.net.ssl.SSLSocket;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.PGStream;
 import org.postgresql.core.QueryExecutorBase;
@@ -36,6 +35,7 @@ public final class RowSocket {
 
   private final Socket socket;
   private final InputStream in;
+  private final boolean tellsUnread;
   private final ByteArrayOutputStream outgoing = new ByteArrayOutputStream();
   private byte[] buffer = new byte[BUFFER];
   private int next;
@@ -57,6 +57,7 @@ public final class RowSocket {
       throw new LinkageError("This is not the PostgreSQL driver that Millrace was built with", e);
     }
     in = socket.getInputStream();
+    tellsUnread = socket.supportedOptions().contains(BufferedSockets.UNREAD);
   }
 
   /** Makes {@link #fill} give up after this long. */
@@ -162,7 +163,9 @@ public final class RowSocket {
     return 1 + BigEndian.getInt(buffer, next + 1);
   }
 
-  /** Reads once, and returns the number of bytes. The current message is gone afterwards. */
+  /**
+   * Reads what has come, and returns the number of bytes. The current message is gone afterwards.
+   */
   public int fill() throws IOException {
     int kept = filled - next;
     int capacity = kept < HEADER ? BUFFER : Math.max(BUFFER, lengthOfNext());
@@ -174,20 +177,24 @@ public final class RowSocket {
     next = 0;
     filled = kept;
     try {
-      int count = in.read(buffer, filled, capacity - filled);
-      if (count < 0) {
-        throw new EOFException("PostgreSQL closed the connection");
-      }
-      filled += count;
-      return count;
+      do {
+        int count = in.read(buffer, filled, capacity - filled);
+        if (count < 0 && filled == kept) {
+          throw new EOFException("PostgreSQL closed the connection");
+        } else if (count < 0) {
+          break;
+        }
+        filled += count;
+      } while (filled < capacity && tellsUnread && !isDrained());
     } catch (SocketTimeoutException e) {
-      return 0;
+      // The rest comes at a later call.
     }
+    return filled - kept;
   }
 
-  /** Whether all that has come was read. TLS cannot tell, and never says so. */
+  /** Whether all that has come was read. A socket that cannot tell never says so. */
   public boolean isDrained() throws IOException {
-    return !(socket instanceof SSLSocket) && in.available() == 0;
+    return tellsUnread && socket.getOption(BufferedSockets.UNREAD) == 0 && in.available() == 0;
   }
 
   public boolean isDone() {

@@ -1,19 +1,18 @@
 package io.millrace.sandbox.bench.postgres;
 
+import io.millrace.connectors.postgres.wire.BufferedSockets;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
-import javax.net.SocketFactory;
 
 /**
  * Sockets that nap when they are drained. PostgreSQL makes a system call for each message of the
  * WAL, and sends twice as fast when no reader has to be woken for each.
  */
-public final class NappingSockets extends SocketFactory {
+public final class NappingSockets extends BufferedSockets {
   private static final Duration NAP = Duration.ofMillis(20);
 
   @Override
@@ -32,29 +31,5 @@ public final class NappingSockets extends SocketFactory {
         };
       }
     };
-  }
-
-  @Override
-  public Socket createSocket(String host, int port) {
-    throw unconnectedOnly();
-  }
-
-  @Override
-  public Socket createSocket(String host, int port, InetAddress local, int localPort) {
-    throw unconnectedOnly();
-  }
-
-  @Override
-  public Socket createSocket(InetAddress host, int port) {
-    throw unconnectedOnly();
-  }
-
-  @Override
-  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) {
-    throw unconnectedOnly();
-  }
-
-  private static UnsupportedOperationException unconnectedOnly() {
-    return new UnsupportedOperationException("The PostgreSQL driver connects its sockets itself");
   }
 }
