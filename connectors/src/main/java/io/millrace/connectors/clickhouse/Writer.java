@@ -14,7 +14,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 /** Turns rows into blocks, and passes on everything else. It has no state. */
 final class Writer extends EpochOperator implements OneInputStreamOperator<Element, Element> {
   private static final long serialVersionUID = 1L;
-  private static final int BLOCK = 1 << 20;
+
   private static final int MOST_HELD = 16 << 20;
 
   private final Valve valve;
@@ -42,7 +42,7 @@ final class Writer extends EpochOperator implements OneInputStreamOperator<Eleme
     BlockBuilder builder = builders.computeIfAbsent(rows.table(), BlockBuilder::new);
     builder.add(rows);
     held += rows.size();
-    if (builder.size() >= BLOCK) {
+    if (builder.isFull()) {
       flush(builder);
     } else if (held > MOST_HELD) {
       flushAll();

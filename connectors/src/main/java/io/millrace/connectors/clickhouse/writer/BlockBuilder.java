@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers one table's rows by column, and writes them as a block of ClickHouse's Native format. */
 public final class BlockBuilder {
+  private static final int FULL = 1 << 20;
+
   private final Table table;
   private final List<Column> columns = new ArrayList<>();
   private final List<ColumnVector> vectors = new ArrayList<>();
@@ -77,6 +79,11 @@ public final class BlockBuilder {
       }
       vector.append(rows.data(), cursors, absent, count);
     }
+  }
+
+  /** Longer sorted runs save ClickHouse more than the processor's cache would save here. */
+  public boolean isFull() {
+    return size >= (order == null ? FULL : 4 * FULL);
   }
 
   /** About how many bytes it holds. */

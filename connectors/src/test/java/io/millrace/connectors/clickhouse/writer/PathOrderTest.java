@@ -11,6 +11,7 @@ import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.TableDefinition;
 import io.millrace.connectors.row.type.ColumnTypes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -23,7 +24,7 @@ class PathOrderTest {
               "t", List.of(new Column("id", "Int64")), List.of("id"), Layout.of(Mode.MIRROR)));
 
   @Test
-  void rowsComeInTheOrderOfTheirPathsAndThoseOfOnePathAsTheyCame() {
+  void rowsComeInTheOrderOfTheirPathsFirstCharactersAndOtherwiseAsTheyCame() {
     Random random = new Random(1);
     PathOrder order = new PathOrder();
     for (int block = 0; block < 2; block++) {
@@ -51,7 +52,10 @@ class PathOrderTest {
                       some.version(row)));
             }
           });
-      given.sort(Map.Entry.comparingByKey());
+      given.sort(
+          Map.Entry.comparingByKey(
+              Comparator.comparing(
+                  path -> path.substring(0, Math.min(path.length(), PathOrder.CHARACTERS)))));
       assertThat(taken).isEqualTo(given);
     }
   }
