@@ -8,10 +8,18 @@ public final class RowsBuilder {
   /** Rows are passed on at about this size, which stays in a processor's cache. */
   public static final int FULL = 128 * 1024;
 
+  private static final byte[] NOTHING = new byte[0];
+
   private final Table table;
   private Bytes out = new Bytes(0);
   private int count;
   private int row;
+
+  /** Rows that were copied, and so far lie end to end in their own array. They come last. */
+  private byte[] lent = NOTHING;
+
+  private int lentFrom;
+  private int lentTo;
 
   public RowsBuilder(Table table) {
     this.table = table;
@@ -39,6 +47,9 @@ public final class RowsBuilder {
   }
 
   private void begin(long version, int tombstone) {
+    if (lent != NOTHING) {
+      takeLent();
+    }
     row = out.extend(Rows.VALUES);
     Bytes.setLong(out.array(), row + Rows.VERSION, version);
     out.array()[row + Rows.TOMBSTONE] = (byte) tombstone;
@@ -54,9 +65,26 @@ public final class RowsBuilder {
     out.truncate(row);
   }
 
+  /** Neighbours are copied at once, and a whole run not at all. So the row must stay as it is. */
   public void copy(Rows rows, int other) {
-    out.put(rows.data(), other, rows.end(other) - other);
+    if (rows.data() != lent || other != lentTo) {
+      takeLent();
+      lent = rows.data();
+      lentFrom = other;
+    }
+    lentTo = rows.end(other);
     count++;
+  }
+
+  private void takeLent() {
+    out.put(lent, lentFrom, lentTo - lentFrom);
+    forgetLent();
+  }
+
+  private void forgetLent() {
+    lent = NOTHING;
+    lentFrom = 0;
+    lentTo = 0;
   }
 
   public boolean isEmpty() {
@@ -64,7 +92,7 @@ public final class RowsBuilder {
   }
 
   public boolean isFull() {
-    return out.size() >= FULL;
+    return out.size() + lentTo - lentFrom >= FULL;
   }
 
   /** Passes on the rows, if there are any. */
@@ -76,7 +104,13 @@ public final class RowsBuilder {
 
   /** Hands over the rows, and starts again. */
   public Rows build(long sweptFloor) {
-    Rows rows = new Rows(table, out.toArray(), count, sweptFloor);
+    byte[] data = lent;
+    if (out.size() > 0 || lentTo - lentFrom < lent.length) {
+      takeLent();
+      data = out.toArray();
+    }
+    forgetLent();
+    Rows rows = new Rows(table, data, count, sweptFloor);
     if (out.size() > 4 * FULL) {
       out = new Bytes(0);
     }
