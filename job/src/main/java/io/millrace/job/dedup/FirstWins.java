@@ -27,6 +27,7 @@ final class FirstWins implements Winners {
 
   @Override
   public void accept(Rows rows, RowsBuilder out) {
+    memory.expect(rows);
     byte[] data = rows.data();
     for (int row = 0; row < rows.size(); row = rows.end(row)) {
       if (mayLackKey && data[rows.values(row)] != 0) {

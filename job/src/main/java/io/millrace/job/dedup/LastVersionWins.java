@@ -31,7 +31,7 @@ final class LastVersionWins implements Winners {
   }
 
   private void accept(Rows rows, int row, RowsBuilder out) {
-    Pages.Cached cached = pages.get(keys.key(rows, row));
+    Pages.Cached cached = keys.page(pages, rows, row);
     Page page = cached.read();
     int slot = keys.slot(rows, row);
     int index = page.find(slot);

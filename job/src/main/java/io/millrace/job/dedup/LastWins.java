@@ -50,6 +50,7 @@ final class LastWins implements Winners {
 
   @Override
   public void accept(Rows rows, RowsBuilder out) {
+    memory.expect(rows);
     for (int row = 0; row < rows.size(); row = rows.end(row)) {
       accept(rows, row, out);
     }

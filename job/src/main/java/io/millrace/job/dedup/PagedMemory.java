@@ -21,7 +21,7 @@ final class PagedMemory implements Memory {
 
   @Override
   public boolean find(Rows rows, int row) {
-    cached = pages.get(keys.key(rows, row));
+    cached = keys.page(pages, rows, row);
     slot = keys.slot(rows, row);
     index = cached.read().find(slot);
     return index >= 0;

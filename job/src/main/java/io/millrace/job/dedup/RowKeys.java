@@ -9,6 +9,7 @@ import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.type.IntegerType;
 import io.millrace.job.state.Entries;
+import io.millrace.job.state.Pages;
 import io.millrace.job.state.RowHash;
 import io.millrace.job.state.StateKey;
 import java.util.List;
@@ -74,10 +75,10 @@ public final class RowKeys implements RowHash {
     return entries.find(id, rows.data(), rows.values(row), rows.keyEnd(row));
   }
 
-  StateKey key(Rows rows, int row) {
+  Pages.Cached page(Pages pages, Rows rows, int row) {
     return integer == null
-        ? StateKey.ofBytes(id, rows.data(), rows.values(row), rows.keyEnd(row))
-        : StateKey.ofPage(id, integer.readLong(rows.data(), rows.values(row)) >> PAGE_BITS);
+        ? pages.get(StateKey.ofBytes(id, rows.data(), rows.values(row), rows.keyEnd(row)))
+        : pages.get(id, integer.readLong(rows.data(), rows.values(row)) >> PAGE_BITS);
   }
 
   int slot(Rows rows, int row) {

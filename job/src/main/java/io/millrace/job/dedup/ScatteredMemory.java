@@ -6,6 +6,11 @@ import io.millrace.job.state.Entries;
 /** The memory of a table whose keys are each stored alone. */
 record ScatteredMemory(RowKeys keys, Entries entries) implements Memory {
   @Override
+  public void expect(Rows rows) {
+    entries.warm(keys.ofAll(rows));
+  }
+
+  @Override
   public boolean find(Rows rows, int row) {
     return keys.find(entries, rows, row);
   }

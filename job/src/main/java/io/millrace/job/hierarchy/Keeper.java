@@ -13,7 +13,6 @@ import io.millrace.connectors.row.type.NullableType;
 import io.millrace.job.state.Generations;
 import io.millrace.job.state.Page;
 import io.millrace.job.state.Pages;
-import io.millrace.job.state.StateKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +67,7 @@ final class Keeper {
     for (int row = 0; row < rows.size(); row = rows.end(row)) {
       long id = Ids.ofRow(rows, row);
       long version = rows.version(row);
-      Pages.Cached cached = pages.get(StateKey.ofPage(table, Ids.page(id)));
+      Pages.Cached cached = pages.get(table, Ids.page(id));
       if (!Generations.wins(cached.read(), cached.read().find(Ids.slot(id)), version)) {
         continue;
       }

@@ -52,7 +52,7 @@ final class StoredPaths {
 
   /** The page that holds an owner's path, if it has one. */
   Pages.Cached pageOf(long owner) {
-    return pages.get(StateKey.ofPage(members.stateId, Owners.page(owner)));
+    return pages.get(members.stateId, Owners.page(owner));
   }
 
   /** The path that the hierarchy gives an owner now. */

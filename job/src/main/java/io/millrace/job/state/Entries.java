@@ -1,8 +1,7 @@
 package io.millrace.job.state;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrays;
-import java.util.stream.LongStream;
+import java.util.Arrays;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 
 /**
@@ -10,14 +9,16 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
  * It is a cursor: {@link #find} a key, then read, {@link #put} or {@link #remove} its value.
  *
  * <p>Entries live in a young and an old arena. When the young one is full, the old one is emptied
- * and they change roles. A filter of all keys spares the store's read for a new one. *
+ * and they change roles. A filter of the keys that have left the young arena spares the store's
+ * read for a new one.
  *
  * <p>A flush writes the changes to a journal. They reach the store only once their arena is old, in
  * the store's own order and at the pace at which the young one fills. A key that changes often is
  * then written there seldom, and each of the store's new files overlaps few others.
  */
 public final class Entries {
-  private static final long LARGEST_FILTER = 32 << 20;
+  private static final long LARGEST_FILTER = 64 << 20;
+  private static final int WARMED_AT_ONCE = 256;
 
   private final Store store;
   private final Journal journal;
@@ -44,12 +45,30 @@ public final class Entries {
   private int hash;
   private int entry;
 
+  /** Only so that the reads of {@link #warm} are not optimised away. */
+  @SuppressWarnings("unused")
+  private long warmth;
+
   public Entries(Store store, Store records, long budget, int keyGroups) {
     this.store = store;
-    this.journal = new Journal(records, store);
+    this.journal = new Journal(records, store, keyGroups);
     this.arenaSize = budget * 3 / 8;
     this.keyGroups = keyGroups;
     this.filter = new KeyFilter(Math.min(LARGEST_FILTER, budget / 4));
+  }
+
+  /**
+   * Brings into the processor's cache what a {@link #find} of these hashes will read. It overlaps
+   * the waits for memory here, which it cannot do between one key and the next there.
+   */
+  public void warm(int[] hashes) {
+    long sum = young.warm(hashes) + old.warm(hashes);
+    if (!filter.isEmpty()) {
+      for (int each : hashes) {
+        sum += filter.wordOf(each);
+      }
+    }
+    warmth = sum;
   }
 
   /**
@@ -64,12 +83,8 @@ public final class Entries {
     this.from = from;
     this.to = to;
     hash = StateKey.hash(table, key, from, to);
-    entry = Arena.NONE;
-    if (filterIsComplete && !filter.mayHold(hash)) {
-      return false;
-    }
     entry = young.find(hash, table, key, from, to);
-    if (entry == Arena.NONE) {
+    if (entry == Arena.NONE && (!filterIsComplete || filter.mayHold(hash))) {
       load();
     }
     return entry != Arena.NONE && young.length(entry) != Arena.NONE;
@@ -99,6 +114,11 @@ public final class Entries {
     emptied.clear();
     old = young;
     young = emptied;
+    addOldToFilter();
+  }
+
+  private void addOldToFilter() {
+    old.keys().forEach(each -> filter.add((int) (each >> 32)));
   }
 
   private void load() {
@@ -109,7 +129,7 @@ public final class Entries {
         hold(value, 0, value.length);
       }
     } else {
-      hold(old.data(), old.start(aged), old.length(aged));
+      hold(old.data(aged), old.start(aged), old.length(aged));
     }
   }
 
@@ -117,12 +137,12 @@ public final class Entries {
     if (entry == Arena.NONE || young.length(entry) != length) {
       entry = young.add(hash, table, key, from, to, length);
     }
-    System.arraycopy(value, at, young.data(), young.start(entry), Math.max(0, length));
+    System.arraycopy(value, at, young.data(entry), young.start(entry), Math.max(0, length));
   }
 
   /** The array that holds the value, which the next change may replace. */
   public byte[] data() {
-    return young.data();
+    return young.data(entry);
   }
 
   public int start() {
@@ -134,7 +154,6 @@ public final class Entries {
   }
 
   public void put(byte[] value, int at, int end) {
-    filter.add(hash);
     hold(value, at, end - at);
     noteChange();
   }
@@ -157,29 +176,22 @@ public final class Entries {
 
   /** Makes every change durable. */
   public void flush() {
-    long[] all = changed.elements();
-    LongArrays.radixSort(all, 0, changed.size());
-    for (int i = 0; i < changed.size(); i++) {
-      int each = (int) all[i];
-      if (young.status(each) == Arena.CHANGED) {
-        young.setStatus(each, Arena.JOURNALED);
-        journal.add(young, each);
-      }
-      if (i + 1 == changed.size() || all[i + 1] >> 32 != all[i] >> 32) {
-        journal.endRecord(young.hash(each));
-      }
-    }
-    journal.endFlush();
+    journal.write(young, changed);
     changed.clear();
     storeOld(filled() >= arenaSize ? unstored.length : unstored.length * filled() / arenaSize);
   }
 
   private void storeOld(long count) {
-    for (; stored < count; stored++) {
-      int aged = (int) unstored[stored];
-      int newer = young.find(old, aged);
-      if (newer == Arena.NONE || young.status(newer) == Arena.SETTLED) {
-        Arena.write(old.data(), aged, store);
+    while (stored < count) {
+      int[] hashes = new int[(int) Math.min(WARMED_AT_ONCE, count - stored)];
+      Arrays.setAll(hashes, i -> old.hash((int) unstored[stored + i]));
+      warmth = young.warm(hashes);
+      for (int end = stored + hashes.length; stored < end; stored++) {
+        int aged = (int) unstored[stored];
+        int newer = young.find(old, aged);
+        if (newer == Arena.NONE || young.status(newer) == Arena.SETTLED) {
+          Arena.write(old.data(aged), Arena.offset(aged), store);
+        }
       }
     }
   }
@@ -188,10 +200,10 @@ public final class Entries {
     return filter;
   }
 
-  /** Leaves only the cache's keys in the filter. The store's must be added before it is trusted. */
+  /** Leaves only the old arena's keys in the filter. It is trusted once it has the store's too. */
   void distrustFilter() {
     filter.clear();
-    LongStream.concat(young.keys(), old.keys()).forEach(each -> filter.add((int) (each >> 32)));
+    addOldToFilter();
     filterIsComplete = false;
   }
 

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.type.Bytes;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The durable copy of changes that the store does not have yet. A record holds all of one flush for
@@ -19,14 +21,15 @@ final class Journal {
   private static final int RECORD = 512;
 
   private final Store records;
-  private final Bytes record = new Bytes(0);
+  private final int keyGroups;
   private List<StateKey> young = new ArrayList<>();
   private List<StateKey> old = new ArrayList<>();
   private long youngSize;
   private int sequence;
 
   /** Brings the store up to date with what an earlier run left, at whatever parallelism. */
-  Journal(Store records, Store store) {
+  Journal(Store records, Store store, int keyGroups) {
+    this.keyGroups = keyGroups;
     this.records = records;
     for (StateKey key :
         records.keys().stream().sorted(Comparator.comparingLong(StateKey::page)).toList()) {
@@ -34,30 +37,50 @@ final class Journal {
       if (entries[0] != FORMAT) {
         throw Refusal.newerState("journal", entries[0]);
       }
-      for (int entry = 1; entry < entries.length; entry = Arena.end(entries, entry)) {
-        Arena.write(entries, entry, store);
+      for (int at = 1; at < entries.length; at += Arena.sizeAt(entries, at)) {
+        Arena.write(entries, at, store);
       }
       records.remove(key);
     }
   }
 
-  void add(Arena arena, int entry) {
-    if (record.size() == 0) {
-      record.putByte(FORMAT);
+  /** Writes the entries of one flush, each given below its key group. */
+  void write(Arena arena, LongArrayList changes) {
+    int[] sizes = new int[keyGroups];
+    for (int i = 0; i < changes.size(); i++) {
+      int entry = (int) changes.getLong(i);
+      if (arena.status(entry) == Arena.CHANGED) {
+        sizes[(int) (changes.getLong(i) >> 32)] +=
+            Arena.sizeAt(arena.data(entry), Arena.offset(entry));
+      }
     }
-    record.put(arena.data(), entry, Arena.end(arena.data(), entry) - entry);
-  }
-
-  /** Writes the entries that were added, which share the key group of this hash. */
-  void endRecord(int hash) {
-    StateKey key = StateKey.ofRecord(sequence, hash);
-    records.put(key, record.toArray());
-    young.add(key);
-    youngSize += RECORD + record.size();
-    record.truncate(0);
-  }
-
-  void endFlush() {
+    @Nullable Bytes[] groups = new Bytes[keyGroups];
+    int[] hashes = new int[keyGroups];
+    for (int i = 0; i < changes.size(); i++) {
+      int entry = (int) changes.getLong(i);
+      int group = (int) (changes.getLong(i) >> 32);
+      if (arena.status(entry) == Arena.CHANGED) {
+        arena.setStatus(entry, Arena.JOURNALED);
+        Bytes record = groups[group];
+        if (record == null) {
+          record = new Bytes(1 + sizes[group]);
+          record.putByte(FORMAT);
+          groups[group] = record;
+          hashes[group] = arena.hash(entry);
+        }
+        int at = Arena.offset(entry);
+        record.put(arena.data(entry), at, Arena.sizeAt(arena.data(entry), at));
+      }
+    }
+    for (int group = 0; group < keyGroups; group++) {
+      Bytes record = groups[group];
+      if (record != null) {
+        StateKey key = StateKey.ofRecord(sequence, hashes[group]);
+        records.put(key, record.array());
+        young.add(key);
+        youngSize += RECORD + record.size();
+      }
+    }
     sequence++;
   }
 

@@ -6,6 +6,7 @@ import java.util.Arrays;
 /** A bloom filter of keys' hashes. A key's four bits share a word, so a test reads memory once. */
 final class KeyFilter {
   private final long[] words;
+  private boolean isEmpty = true;
 
   KeyFilter(long bytes) {
     words = new long[Integer.highestOneBit((int) Math.max(1, bytes / Long.BYTES))];
@@ -13,10 +14,19 @@ final class KeyFilter {
 
   void add(int hash) {
     words[hash & (words.length - 1)] |= bits(hash);
+    isEmpty = false;
   }
 
   boolean mayHold(int hash) {
-    return (~words[hash & (words.length - 1)] & bits(hash)) == 0;
+    return !isEmpty && (~wordOf(hash) & bits(hash)) == 0;
+  }
+
+  boolean isEmpty() {
+    return isEmpty;
+  }
+
+  long wordOf(int hash) {
+    return words[hash & (words.length - 1)];
   }
 
   private static long bits(int hash) {
@@ -31,5 +41,6 @@ final class KeyFilter {
 
   void clear() {
     Arrays.fill(words, 0);
+    isEmpty = true;
   }
 }

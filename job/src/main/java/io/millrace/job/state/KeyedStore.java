@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A keyed operator's state. It takes any key of the subtask, not only the current record's. */
 public final class KeyedStore implements Store {
-  private static final long LARGEST_CACHE = 256L << 20;
+  private static final long LARGEST_CACHE = 512L << 20;
 
   private final KeyedStateBackend<StateKey> backend;
   private final String name;

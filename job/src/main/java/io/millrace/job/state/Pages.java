@@ -9,21 +9,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
-/** A bounded heap cache of pages, in front of a store. Changes reach the store at a flush. */
+/**
+ * A bounded heap cache of pages, in front of a store. Changes reach the store at a flush.
+ *
+ * <p>A page that the store did not have leaves at the next flush: a load makes many, and seldom
+ * comes back to one. If it is needed again, it is read and stays.
+ */
 public final class Pages {
   private static final int ENTRY = 140;
+  private static final int RECENT = 1 << 14;
 
   private final Store store;
   private final long budget;
   private final Map<StateKey, Cached> cache = new HashMap<>();
   private final Deque<Cached> clock = new ArrayDeque<>();
+  private final List<Cached> newborn = new ArrayList<>();
+
+  /** Some of the cache, by hash, so that finding a page needs no key to be made. */
+  private final @Nullable Cached[] recent = new Cached[RECENT];
+
   private final List<Cached> dirty = new ArrayList<>();
   private final List<Cached> unweighed = new ArrayList<>();
   private final Bytes scratch = new Bytes(0);
   private long weight;
 
-  /** A page in the cache. It may be used until the next {@link #trim}. */
+  /** A page in the cache. It may be used until the next {@link #trim} or {@link #flush}. */
   public final class Cached {
     private final StateKey key;
     private final Page page;
@@ -69,6 +81,19 @@ public final class Pages {
     this.budget = budget;
   }
 
+  /** The same as {@link #get(StateKey)} for a page of integer ids. */
+  public Cached get(long table, long page) {
+    int slot = StateKey.hash(table, page) & (RECENT - 1);
+    Cached cached = recent[slot];
+    if (cached != null && cached.key.page() == page && cached.key.table() == table) {
+      cached.isUsed = true;
+      return cached;
+    }
+    cached = get(StateKey.ofPage(table, page));
+    recent[slot] = cached;
+    return cached;
+  }
+
   public Cached get(StateKey key) {
     Cached cached = cache.get(key);
     if (cached != null) {
@@ -78,13 +103,31 @@ public final class Pages {
     byte[] stored = store.get(key);
     cached = new Cached(key, stored == null ? new Page() : Page.of(stored));
     cache.put(key, cached);
-    clock.add(cached);
+    (stored == null ? newborn : clock).add(cached);
     cached.weighLater();
     return cached;
   }
 
   /** Brings the cache back within its budget. A page that was used again gets a second chance. */
   public void trim() {
+    weigh();
+    while (weight > budget) {
+      Cached oldest = clock.pollFirst();
+      if (oldest == null) {
+        flush();
+      } else if (oldest.isUsed) {
+        oldest.isUsed = false;
+        clock.add(oldest);
+      } else {
+        if (oldest.isDirty) {
+          flush();
+        }
+        evict(oldest);
+      }
+    }
+  }
+
+  private void weigh() {
     for (Cached cached : unweighed) {
       weight -= cached.ownWeight;
       cached.ownWeight = ENTRY + cached.key.size() + cached.page.heapSize();
@@ -92,19 +135,12 @@ public final class Pages {
       cached.isWeighed = true;
     }
     unweighed.clear();
-    while (weight > budget) {
-      Cached oldest = clock.removeFirst();
-      if (oldest.isUsed) {
-        oldest.isUsed = false;
-        clock.add(oldest);
-      } else {
-        if (oldest.isDirty) {
-          flush();
-        }
-        cache.remove(oldest.key);
-        weight -= oldest.ownWeight;
-      }
-    }
+  }
+
+  private void evict(Cached cached) {
+    cache.remove(cached.key);
+    recent[cached.key.hashCode() & (RECENT - 1)] = null;
+    weight -= cached.ownWeight;
   }
 
   public void flush() {
@@ -117,6 +153,9 @@ public final class Pages {
       cached.isDirty = false;
     }
     dirty.clear();
+    weigh();
+    newborn.forEach(this::evict);
+    newborn.clear();
   }
 
   /** Visits every page of one table, or with a predicate that is always true, of all. */

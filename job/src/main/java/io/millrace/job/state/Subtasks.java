@@ -55,11 +55,11 @@ public final class Subtasks {
       out.accept(address(0, rows));
       return;
     }
-    int[] targets = new int[rows.count()];
+    int[] targets = hash.ofAll(rows);
     int[] sizes = new int[addresses.length];
     int[] counts = new int[addresses.length];
     for (int i = 0, row = 0; i < targets.length; i++, row = rows.end(row)) {
-      targets[i] = of(hash.of(rows, row));
+      targets[i] = of(targets[i]);
       sizes[targets[i]] += rows.end(row) - row;
       counts[targets[i]]++;
     }
