@@ -82,11 +82,12 @@ final class RunCommand implements Callable<Integer> {
           .info("Starting {} {}", pipeline.name(), from == null ? "afresh" : "from " + from);
       EmbeddedJob job =
           new EmbeddedJob(
+              pipeline,
               state,
               parallelism,
               metrics == null ? new Configuration() : MetricsServer.settings(metrics));
       try {
-        job.submit(pipeline, preflight, from);
+        job.submit(preflight, from);
         return supervise(job, pipeline);
       } finally {
         job.close();

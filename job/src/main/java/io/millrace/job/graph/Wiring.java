@@ -66,6 +66,15 @@ public final class Wiring {
     new Wiring(env, pipeline, epochs).wire(acceptedGaps);
   }
 
+  /** How many edges of the job cross from one task to another. */
+  public static int exchanges(Pipeline pipeline) {
+    int sources =
+        (pipeline.postgres() == null ? 0 : 1)
+            + pipeline.kafkaFeeds().size()
+            + (pipeline.streams() == null ? 0 : 1);
+    return 2 * sources + 6;
+  }
+
   private void wire(Map<String, Map<String, Long>> acceptedGaps) {
     if (pipeline.postgres() != null) {
       route(postgres(), Router.After.SOURCE, "postgres");
@@ -85,10 +94,13 @@ public final class Wiring {
           Router.After.SOURCE,
           "streams");
     }
-    var hierarchy = keeper(routedTo(Router.TO_KEEPER));
+    // PostgreSQL, if there is one, is the first source. All rows of the others go to the winners.
+    var first = routers.get(0);
+    var hierarchy = keeper(first.getSideOutput(Router.TO_KEEPER));
     monitor(hierarchy);
-    route(winners(routedTo(Router.TO_WINNERS)), Router.After.WINNERS, "winners");
-    written.add(sink.write(pathJoin(routedTo(Router.TO_JOIN), hierarchy), "path-join-writer"));
+    var won = route(winners(routedToWinners()), Router.After.WINNERS, "winners");
+    var toJoin = first.getSideOutput(Router.TO_JOIN).union(won.getSideOutput(Router.TO_JOIN));
+    written.add(sink.write(pathJoin(toJoin, hierarchy), "path-join-writer"));
     sink.commit(written.stream().reduce(DataStream::union).orElseThrow(), pipeline.compaction());
   }
 
@@ -153,18 +165,19 @@ public final class Wiring {
   }
 
   /** Chains a router and a writer to a stage. The router's side outputs lead to later stages. */
-  private void route(DataStream<Element> stage, Router.After after, String uid) {
+  private SingleOutputStreamOperator<Element> route(
+      DataStream<Element> stage, Router.After after, String uid) {
     var routed =
         Chained.after(stage, "Router", Element.TYPE, new Router(after, pipeline))
             .uid(uid + "-router");
     written.add(sink.write(routed, uid + "-writer"));
     routers.add(routed);
+    return routed;
   }
 
-  /** What the stages so far send to a later one. */
-  private DataStream<Addressed> routedTo(OutputTag<Addressed> stage) {
+  private DataStream<Addressed> routedToWinners() {
     return routers.stream()
-        .<DataStream<Addressed>>map(router -> router.getSideOutput(stage))
+        .<DataStream<Addressed>>map(router -> router.getSideOutput(Router.TO_WINNERS))
         .reduce(DataStream::union)
         .orElseThrow();
   }

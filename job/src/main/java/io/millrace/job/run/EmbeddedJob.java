@@ -34,6 +34,7 @@ public final class EmbeddedJob {
 
   private static final Duration RETRY = Duration.ofMillis(200);
 
+  private final Pipeline pipeline;
   private final StateDir state;
 
   private final Configuration configuration;
@@ -42,16 +43,18 @@ public final class EmbeddedJob {
   private final CompletableFuture<Optional<Throwable>> outcome = new CompletableFuture<>();
 
   /** Starts the cluster, with no job yet. */
-  public EmbeddedJob(StateDir state, int parallelism) throws Exception {
-    this(state, parallelism, new Configuration());
+  public EmbeddedJob(Pipeline pipeline, StateDir state, int parallelism) throws Exception {
+    this(pipeline, state, parallelism, new Configuration());
   }
 
   /** The same with further settings of Flink. */
-  public EmbeddedJob(StateDir state, int parallelism, Configuration further) throws Exception {
+  public EmbeddedJob(Pipeline pipeline, StateDir state, int parallelism, Configuration further)
+      throws Exception {
+    this.pipeline = pipeline;
     this.state = state;
 
     this.configuration =
-        LocalCluster.settings(parallelism, state.scratch())
+        LocalCluster.settings(parallelism, Wiring.exchanges(pipeline), state.scratch())
             .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(256L * parallelism))
             .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, flinkPath(state.checkpoints()));
     configuration.addAll(further);
@@ -63,7 +66,7 @@ public final class EmbeddedJob {
   }
 
   /** Starts the pipeline from a checkpoint or savepoint, or with null from nothing. */
-  public void submit(Pipeline pipeline, Preflight preflight, @Nullable Path from)
+  public void submit(Preflight preflight, @Nullable Path from)
       throws ExecutionException, InterruptedException {
     Configuration settings = new Configuration(configuration);
     settings.addAll(FlinkSettings.of(pipeline, configuration));

@@ -37,6 +37,8 @@ final class BatchCluster implements AutoCloseable {
   /** Also the most connections to each server. */
   static final int PARALLELISM = Math.min(4, Runtime.getRuntime().availableProcessors());
 
+  private static final int EXCHANGES = 2;
+
   private final Path scratch = Files.createTempDirectory("millrace-verify");
   private final Configuration settings = configure(scratch);
   private final MiniCluster cluster;
@@ -46,7 +48,7 @@ final class BatchCluster implements AutoCloseable {
   }
 
   private static Configuration configure(Path scratch) {
-    return LocalCluster.settings(PARALLELISM, scratch)
+    return LocalCluster.settings(PARALLELISM, EXCHANGES, scratch)
         .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(32L * PARALLELISM))
         .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
         // Both servers are read at once, so that their answers are close in time.

@@ -123,8 +123,8 @@ public final class TestPipeline implements AutoCloseable {
     Pipeline pipeline = read();
     Preflight preflight = Preflight.check(pipeline);
     allowedFailovers = 0;
-    job = new EmbeddedJob(state(), parallelism);
-    job.submit(pipeline, preflight, savepoint);
+    job = new EmbeddedJob(pipeline, state(), parallelism);
+    job.submit(preflight, savepoint);
   }
 
   private StateDir state() throws IOException {

@@ -110,9 +110,9 @@ class ClickHouseFaultsTest extends KafkaJobs {
   void aSecondJobOfTheSameNameIsRefused() throws Exception {
     start();
     try (var state = new StateDir(pipeline.dir().resolve("second"))) {
-      var second = new EmbeddedJob(state, 1);
+      var second = new EmbeddedJob(pipeline.read(), state, 1);
       try {
-        second.submit(pipeline.read(), Preflight.check(pipeline.read()), null);
+        second.submit(Preflight.check(pipeline.read()), null);
         assertThat(second.outcome().get().orElseThrow())
             .hasStackTraceContaining("another job has the same name");
       } finally {

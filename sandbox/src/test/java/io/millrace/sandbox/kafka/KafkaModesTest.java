@@ -1,5 +1,6 @@
 package io.millrace.sandbox.kafka;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -8,10 +9,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 class KafkaModesTest extends KafkaJobs {
+  /** Each has a source of its own, with its own share of Flink's network buffers. */
+  @Test
+  void seventyTablesRunInOneEmbeddedJob() throws Exception {
+    define(
+        IntStream.range(0, 70)
+            .mapToObj(n -> "  t" + n + ": {kafka: TOPIC, mode: append, columns: {id: Int32}}\n")
+            .collect(joining("", "tables:\n", "")));
+    send(0, "{'id': 7}");
+    pipeline.start(2);
+    pipeline.awaitCaughtUp();
+    assertThat(select("count(), sum(id) from merge('^t[0-9]')")).containsExactly("70 490");
+  }
+
   private record Score(String player, int at, int level, boolean gone) {}
 
   @Test
