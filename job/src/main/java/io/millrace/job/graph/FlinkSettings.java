@@ -73,11 +73,7 @@ public final class FlinkSettings {
     prefer(RocksDBOptions.OPTIONS_FACTORY, Compaction.class.getName());
     prefer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
     prefer(
-        RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
-        List.of(
-            CompressionType.NO_COMPRESSION,
-            CompressionType.NO_COMPRESSION,
-            CompressionType.LZ4_COMPRESSION));
+        RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.LZ4_COMPRESSION));
   }
 
   private <T> void prefer(ConfigOption<T> option, T value) {

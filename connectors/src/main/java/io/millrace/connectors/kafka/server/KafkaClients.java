@@ -25,7 +25,6 @@ public final class KafkaClients {
   private static final Map<String, String> TUNING =
       Map.of(
           ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "4096",
-          ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, Integer.toString(4 << 20),
           ConsumerConfig.FETCH_MAX_BYTES_CONFIG, Integer.toString(16 << 20),
           // A trickle comes in ten fetches a second, and not in one for each record.
           ConsumerConfig.FETCH_MIN_BYTES_CONFIG, Integer.toString(64 << 10),

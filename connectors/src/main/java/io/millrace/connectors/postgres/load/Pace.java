@@ -1,6 +1,7 @@
 package io.millrace.connectors.postgres.load;
 
 import com.google.common.util.concurrent.RateLimiter;
+import java.util.concurrent.CancellationException;
 
 /**
  * Runs after each row of a load, and holds the rows to a rate. The server waits as its socket
@@ -24,7 +25,7 @@ final class Pace implements Runnable {
       rows = 0;
       limiter.acquire(step);
       if (Thread.currentThread().isInterrupted()) {
-        throw new java.util.concurrent.CancellationException("The load was stopped");
+        throw new CancellationException("The load was stopped");
       }
     }
   }

@@ -54,6 +54,8 @@ public final class StockLauncher {
         .command()
         .addAll(
             List.of(
+                // It makes far more garbage than Millrace, so it keeps the JVM's young generation.
+                "-XX:NewRatio=2",
                 "-Djava.io.tmpdir=" + dir,
                 StockLauncher.class.getName(),
                 job.name(),
