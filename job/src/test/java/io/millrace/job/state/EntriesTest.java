@@ -3,6 +3,7 @@ package io.millrace.job.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,48 @@ class EntriesTest {
         model = new HashMap<>(savedModel);
         entries = new Entries(store, journal, budget, GROUPS);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1_500_000, 6_000_000})
+  void valuesOfAnySizeOutliveTheirArenaBehindAFilterThatIsRebuiltMeanwhile(int budget) {
+    Random random = new Random(budget);
+    Entries entries = new Entries(store, journal, budget, GROUPS);
+    Patrol patrol = new Patrol(entries, store, () -> store.keys().stream());
+    Map<String, byte[]> model = new HashMap<>();
+    for (int step = 0; step < 3_000; step++) {
+      String name = Integer.toString(random.nextInt(1 + step / 10));
+      byte[] key = name.getBytes(UTF_8);
+      entries.warm(new int[] {0, StateKey.hash(7, key, 0, key.length), random.nextInt()});
+      byte[] found =
+          entries.find(7, key, 0, key.length)
+              ? Arrays.copyOfRange(entries.data(), entries.start(), entries.end())
+              : null;
+      assertThat(Arrays.equals(found, model.get(name))).as("step %d", step).isTrue();
+      int choice = random.nextInt(100);
+      if (choice < 60) {
+        // The large ones fill an arena's array just about, or exceed it.
+        byte[] value =
+            new byte[choice < 4 ? (1 << 18) - 24 + random.nextInt(10) : random.nextInt(9_000)];
+        Arrays.fill(value, (byte) step);
+        entries.put(value, 0, value.length);
+        model.put(name, value);
+      } else if (choice < 70) {
+        entries.remove();
+        model.remove(name);
+      } else if (choice < 75) {
+        entries.flush();
+      } else if (choice < 77) {
+        if (choice == 75) {
+          entries.flush();
+          entries = new Entries(store, journal, budget, GROUPS);
+        } else {
+          entries.distrustFilter();
+        }
+        patrol = new Patrol(entries, store, () -> store.keys().stream());
+      }
+      patrol.walk(20);
     }
   }
 

@@ -62,12 +62,15 @@ class PagesTest {
     for (int step = 0; step < 300; step++) {
       StateKey key = StateKey.ofPage(random.nextInt(2), random.nextInt(10) - 5);
       Map<Integer, String> entries = expected.computeIfAbsent(key, unused -> new TreeMap<>());
-      assertThat(entries(pages.get(key).read())).isEqualTo(entries);
+      assertThat(entries(pages.get(key.table(), key.page()).read())).isEqualTo(entries);
       if (random.nextBoolean()) {
         change(pages.get(key).write(), entries, random.nextInt(3), random);
       }
       if (random.nextInt(3) == 0) {
         pages.trim();
+      }
+      if (random.nextInt(20) == 0) {
+        pages.flush();
       }
       if (random.nextInt(50) == 0) {
         pages.flush();
@@ -93,6 +96,19 @@ class PagesTest {
     }
 
     assertThat(store.keys()).hasSizeGreaterThanOrEqualTo(90);
+  }
+
+  @Test
+  void aNewPageLeavesAtAFlushAndStaysOnceItIsReadAgain() {
+    MapStore store = new MapStore();
+    Pages pages = new Pages(store, 10_000);
+    Map<Integer, String> expected = new TreeMap<>();
+    for (int slot = 0; slot < 4; slot++) {
+      put(pages.get(1, 2).write(), expected, slot, "n" + slot);
+      pages.flush();
+    }
+    assertThat(store.reads).isEqualTo(2);
+    assertThat(entries(new Pages(store, 0).get(1, 2).read())).isEqualTo(expected);
   }
 
   private static void change(Page page, Map<Integer, String> expected, int slot, Random random) {
