@@ -1,6 +1,9 @@
 package io.millrace.job.init;
 
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.connectors.kafka.decode.StatedDecimals;
+import io.millrace.connectors.kafka.feed.Format;
 import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
 import io.millrace.connectors.row.type.ColumnType;
@@ -25,6 +28,10 @@ final class Samples {
   private static final int MOST_MEMBERS = 200;
 
   private static final int DEEPEST = 4;
+
+  /** What an element of a Tuple may be called. */
+  private static final Pattern MEMBER = Pattern.compile("(?!null$)[A-Za-z_]\\w*");
+
   private static final Pattern TIME_NAME =
       Pattern.compile(
           "(?i:(.*_)?(at|ts|time|timestamp|date)(_?ms)?)|.*[a-z](At|Ts|Time|Timestamp|Date)");
@@ -33,8 +40,10 @@ final class Samples {
   private final List<String> path;
   private final List<Object> values;
   private final StatedDecimals decimals;
+  private final Format format;
 
-  Samples(List<String> path, Stream<?> values, StatedDecimals decimals) {
+  Samples(List<String> path, Stream<?> values, StatedDecimals decimals, Format format) {
+    this.format = format;
     this.decimals = decimals;
     this.path = path;
     this.values = values.filter(Objects::nonNull).<Object>map(value -> value).toList();
@@ -49,26 +58,40 @@ final class Samples {
     if (!all(Map.class::isInstance) || path.size() >= DEEPEST) {
       return List.of(this);
     }
-    List<String> members =
-        values.stream()
-            .flatMap(object -> ((Map<?, ?>) object).keySet().stream())
-            .map(String::valueOf)
-            .distinct()
-            .toList();
+    List<String> members = members();
     if (!path.isEmpty() && (members.isEmpty() || members.size() > MOST_MEMBERS)) {
       return List.of(this);
     }
     return members.stream()
         .filter(member -> !member.isBlank() && member.equals(member.strip()))
         .limit(MOST_MEMBERS * 5)
-        .map(
-            member ->
-                new Samples(
-                    Stream.concat(path.stream(), Stream.of(member)).toList(),
-                    values.stream().map(object -> ((Map<?, ?>) object).get(member)),
-                    decimals))
-        .flatMap(member -> member.leaves().stream())
+        .flatMap(member -> member(member).leaves().stream())
         .toList();
+  }
+
+  private List<String> members() {
+    return objects()
+        .flatMap(object -> object.keySet().stream())
+        .map(String::valueOf)
+        .distinct()
+        .toList();
+  }
+
+  private Stream<Map<?, ?>> objects() {
+    return values.stream().map(object -> (Map<?, ?>) object);
+  }
+
+  private Samples member(String name) {
+    return below(name, objects().map(object -> object.get(name)));
+  }
+
+  private Samples below(String name, Stream<?> found) {
+    return new Samples(
+        Stream.concat(path.stream(), Stream.of(name)).toList(), found, decimals, format);
+  }
+
+  private List<?> elements() {
+    return values.stream().flatMap(list -> ((List<?>) list).stream()).toList();
   }
 
   private boolean all(Predicate<Object> test) {
@@ -87,8 +110,8 @@ final class Samples {
   /** A column that records may leave out, unless it is {@code required}. An array is then empty. */
   ColumnEntry column(String name, Predicate<Samples> required) {
     if (all(List.class::isInstance)) {
-      List<?> elements = values.stream().flatMap(list -> ((List<?>) list).stream()).toList();
-      Samples element = new Samples(path, elements.stream(), decimals);
+      List<?> elements = elements();
+      Samples element = new Samples(path, elements.stream(), decimals, format);
       return element.entry(
           name,
           type -> "Array(" + (element.isAlwaysSet(elements.size()) ? type : nullable(type)) + ")");
@@ -97,10 +120,14 @@ final class Samples {
   }
 
   private static String nullable(String type) {
-    return "Nullable(" + type + ")";
+    return type.matches("(Array|Map|Tuple)\\(.*") ? type : "Nullable(" + type + ")";
   }
 
   private ColumnEntry entry(String name, UnaryOperator<String> wrap) {
+    if (format == Format.AVRO && (all(Map.class::isInstance) || all(List.class::isInstance))) {
+      // Avro has no text to keep.
+      return new ColumnEntry(name, wrap.apply(nestedType())).from(path);
+    }
     Optional<String> stated = decimals.typeAt(path);
     if (stated.isPresent()) {
       return new ColumnEntry(name, wrap.apply(stated.get())).from(path);
@@ -117,6 +144,27 @@ final class Samples {
         .from(path)
         .with("format", epochFormat().orElse(null))
         .remark(remark);
+  }
+
+  /** The type of what lies within a column, where any value may be missing and has no format. */
+  private String nestedType() {
+    if (all(List.class::isInstance)) {
+      return "Array(" + new Samples(path, elements().stream(), decimals, format).nestedType() + ")";
+    } else if (!all(Map.class::isInstance)) {
+      return nullable(
+          decimals.typeAt(path).orElseGet(() -> all(Long.class::isInstance) ? "Int64" : type()));
+    }
+    List<String> members = members();
+    if (members.isEmpty()
+        || members.size() > MOST_MEMBERS
+        || !members.stream().allMatch(MEMBER.asMatchPredicate())) {
+      return "Map(String, "
+          + below("*", objects().flatMap(object -> object.values().stream())).nestedType()
+          + ")";
+    }
+    return members.stream()
+        .map(name -> "`" + name + "` " + member(name).nestedType())
+        .collect(joining(", ", "Tuple(", ")"));
   }
 
   private String type() {

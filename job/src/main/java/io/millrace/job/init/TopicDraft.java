@@ -48,7 +48,9 @@ public final class TopicDraft {
     }
     StatedDecimals decimals = new StatedDecimals(server, format, topic, read);
     this.leaves =
-        rows.isEmpty() ? List.of() : new Samples(List.of(), rows.stream(), decimals).leaves();
+        rows.isEmpty()
+            ? List.of()
+            : new Samples(List.of(), rows.stream(), decimals, format).leaves();
   }
 
   /** An entry of {@code tables} for each topic. */

@@ -38,10 +38,14 @@ public final class StatedDecimals {
   public StatedDecimals(KafkaServer server, Format format, String table, List<byte[]> values) {
     if (format == Format.AVRO) {
       SchemaRegistry registry = SchemaRegistry.of(server, table);
-      values.forEach(value -> avro.add(registry.schema(ByteBuffer.wrap(value).getInt(1))));
+      values.forEach(value -> add(registry.schema(ByteBuffer.wrap(value).getInt(1))));
     } else if (format == Format.DEBEZIUM_JSON) {
       values.forEach(value -> connect.add(ConnectEnvelope.schemaOf(value)));
     }
+  }
+
+  void add(Schema schema) {
+    avro.add(schema);
   }
 
   /**
@@ -85,6 +89,8 @@ public final class StatedDecimals {
       return schema.getTypes().stream().flatMap(branch -> at(branch, path));
     } else if (schema.getType() == Schema.Type.NULL) {
       return Stream.empty();
+    } else if (schema.getType() == Schema.Type.ARRAY) {
+      return at(schema.getElementType(), path);
     } else if (!path.isEmpty()) {
       List<String> rest = path.subList(1, path.size());
       return switch (schema.getType()) {
@@ -94,8 +100,6 @@ public final class StatedDecimals {
                 .flatMap(field -> at(field.schema(), rest));
         default -> Stream.empty();
       };
-    } else if (schema.getType() == Schema.Type.ARRAY) {
-      return at(schema.getElementType(), path);
     }
     return Stream.of(
         schema.getLogicalType() instanceof LogicalTypes.Decimal decimal

@@ -8,6 +8,8 @@ import io.millrace.connectors.kafka.server.KafkaServer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -56,5 +58,20 @@ class StatedDecimalsTest {
             new KafkaServer("unused:1", Map.of(), null), Format.DEBEZIUM_JSON, "t", values);
 
     assertThat(decimals.typeAt(List.of("n")).orElse("none")).isEqualTo(expected);
+  }
+
+  @Test
+  void aDecimalIsFoundInAnAvroArrayOfRecords() {
+    StatedDecimals decimals =
+        new StatedDecimals(KafkaServer.at("unused:1"), Format.JSON, "t", List.of());
+    decimals.add(
+        new Schema.Parser()
+            .parse(
+                """
+                {"type": "record", "name": "Order", "fields": [{"name": "lines", "type": {"type": "array", "items":
+                  {"type": "record", "name": "Line", "fields": [{"name": "price", "type":
+                    {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}}]}}}]}"""));
+    assertThat(decimals.typeAt(List.of("lines", "price"))).contains("Decimal(9, 2)");
+    assertThat(decimals.typeAt(List.of("lines"))).isEmpty();
   }
 }
