@@ -10,7 +10,7 @@ import java.util.Map;
 
 /**
  * The Kafka workloads, sized so that a run takes ten seconds or more on two cores. The shares are
- * chosen so that three topics serve them all.
+ * chosen so that four topics serve them all.
  */
 public final class KafkaWorkloads {
   private KafkaWorkloads() {}
@@ -18,8 +18,8 @@ public final class KafkaWorkloads {
   public static List<Workload> all() {
     Map<Long, Topic> topics = new HashMap<>();
     return List.of(
-        new ReadTopic(Mode.APPEND, 10_000_000, Map.of(PEER, 50, STOCK, 20), topics),
-        new ReadTopic(Mode.DEDUP, 5_000_000, Map.of(STOCK, 40), topics),
-        new ReadTopic(Mode.UPSERT, 5_000_000, Map.of(STOCK, 40), topics));
+        new ReadTopic(Mode.APPEND, 15_000_000, Map.of(PEER, 40, STOCK, 40), topics),
+        new ReadTopic(Mode.DEDUP, 12_500_000, Map.of(PEER, 48, STOCK, 12), topics),
+        new ReadTopic(Mode.UPSERT, 12_500_000, Map.of(PEER, 48, STOCK, 12), topics));
   }
 }
