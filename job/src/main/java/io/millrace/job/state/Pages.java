@@ -112,10 +112,12 @@ public final class Pages {
   public void trim() {
     weigh();
     while (weight > budget) {
-      Cached oldest = clock.pollFirst();
-      if (oldest == null) {
+      if (newborn.size() > clock.size()) {
         flush();
-      } else if (oldest.isUsed) {
+        continue;
+      }
+      Cached oldest = clock.removeFirst();
+      if (oldest.isUsed) {
         oldest.isUsed = false;
         clock.add(oldest);
       } else {
