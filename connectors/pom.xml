@@ -63,6 +63,11 @@
       <version>${clickhouse.version}</version>
       <exclusions>
         <exclusion>
+          <!-- Kafka's client brings the same classes, for more platforms. -->
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>org.lz4</groupId>
           <artifactId>lz4-java</artifactId>
         </exclusion>

@@ -29,7 +29,7 @@ abstract class KafkaJobs {
     admin = Topics.admin();
     admin.createTopics(List.of(new NewTopic(topic, 4, (short) 1))).all().get();
     // What is sent in one call then reaches the job in one poll, unless it is large.
-    producer = Topics.producer(Map.of("linger.ms", "10000"));
+    producer = Topics.producer(Map.of("linger.ms", "10000", "compression.type", "zstd"));
   }
 
   @AfterEach
