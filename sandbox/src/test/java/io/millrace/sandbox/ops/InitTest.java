@@ -181,11 +181,12 @@ class InitTest {
       producer.send(
           new ProducerRecord<>(
               topic + "_keyless", "{\"op\": \"c\", \"after\": {\"n\": 4}}".getBytes(UTF_8)));
-      // Schema 1, and then "hi", 1000 ms, the same amount, the bytes "ok" and null.
+      // Schema 1, and then "hi", 1000 ms, the same amount, the bytes "ok", null, and 3 of the item
+      // "a".
       producer.send(
           new ProducerRecord<>(
               topic + "_avro",
-              HexFormat.of().parseHex("0000000001046869d00f0e20000000000001046f6b00")));
+              HexFormat.of().parseHex("0000000001046869d00f0e20000000000001046f6b000202610600")));
     }
     HttpServer registry =
         registryOf(
@@ -194,7 +195,9 @@ class InitTest {
               {"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}},
               {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 18, "scale": 2}},
               {"name": "raw", "type": "bytes"},
-              {"name": "tip", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 1}]}]}""");
+              {"name": "tip", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 1}]},
+              {"name": "items", "type": {"type": "array", "items": {"type": "record", "name": "Item",
+                "fields": [{"name": "sku", "type": "string"}, {"name": "count", "type": "int"}]}}}]}""");
     String[] options =
         "--force --bootstrap-servers %s --schema-registry http://%s:%d --topic %4$s_cdc --topic %4$s_keyless --topic %4$s_avro"
             .formatted(brokers, Loopback.HOST, registry.getAddress().getPort(), topic)
@@ -213,8 +216,13 @@ class InitTest {
     assertThat(target.rows("select id, price from " + topic + "_cdc final"))
         .containsExactly(List.of("1", "90071992547409.93"));
     assertThat(target.rows("select n from " + topic + "_keyless")).containsExactly(List.of("4"));
-    assertThat(target.rows("select note, at, price, raw from " + topic + "_avro"))
-        .containsExactly(List.of("hi", "1970-01-01 00:00:01.000000", "90071992547409.93", "ok"));
+    assertThat(
+            target.rows(
+                "select note, at, price, raw, items[1].sku, items[1].count from "
+                    + topic
+                    + "_avro"))
+        .containsExactly(
+            List.of("hi", "1970-01-01 00:00:01.000000", "90071992547409.93", "ok", "a", "3"));
     assertThat(Files.readString(file))
         .contains("Decimal(18, 2)", "Decimal(5, 1)", "Decimal(76, 2)");
     Stream<Object> again = Stream.of("init", file, "--clickhouse-url", target.url());

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 /**
  * Holds back a block's rows, and gives them in the order of their paths' first characters.
  * ClickHouse sorts an insert in any case, but needs a third less time if it is made of such runs.
- * Sorting by the whole path would save it no more.
+ * Sorting by the whole path would save it little more.
  */
 final class PathOrder {
   /** A path has only digits, slashes and minus signs, so four bits tell its characters apart. */
@@ -29,6 +29,7 @@ final class PathOrder {
 
   /** Passes on the rows in runs that fit a processor's cache. Equal ones keep their order. */
   void drainTo(Consumer<Rows> out) {
+    // Few rows are not worth the counters of a sort, and too many have no room for their indexes.
     if (count < 1 << DIGIT_BITS || count > 1 << INDEX_BITS) {
       held.forEach(out);
     } else {
