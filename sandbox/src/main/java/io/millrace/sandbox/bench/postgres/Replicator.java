@@ -41,7 +41,12 @@ abstract class Replicator extends Follower {
       long rows = layout.tables().stream().mapToLong(table -> source.checksum(table).rows()).sum();
       String all =
           "select sum(rows) from parts where active and database = '" + target.name() + "'";
-      await("copying every row", () -> system().number(all) >= rows);
+      // The peer shows a table a moment after its parts.
+      await(
+          "copying every row",
+          () ->
+              system().number(all) >= rows
+                  && layout.tables().stream().allMatch(table -> exists(table.name())));
       return;
     }
     String stored =
@@ -52,8 +57,12 @@ abstract class Replicator extends Follower {
         "copying every event",
         () ->
             system().number(stored) >= source.events()
-                && target.number("exists table events") == 1
+                && exists("events")
                 && target.number(tail) == Source.TAIL);
+  }
+
+  private boolean exists(String table) {
+    return target.number("exists table " + table) == 1;
   }
 
   @Override
