@@ -34,6 +34,16 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class InitTest {
+  private static final String SALE =
+      """
+      {"type": "record", "name": "Sale", "fields": [{"name": "note", "type": "string"},
+        {"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}},
+        {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 18, "scale": 2}},
+        {"name": "raw", "type": "bytes"},
+        {"name": "tip", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 1}]},
+        {"name": "items", "type": {"type": "array", "items": {"type": "record", "name": "Item",
+          "fields": [{"name": "sku", "type": "string"}, {"name": "count", "type": "int"}]}}}]}""";
+
   private TestPipeline pipeline;
   private Path file;
 
@@ -188,16 +198,7 @@ class InitTest {
               topic + "_avro",
               HexFormat.of().parseHex("0000000001046869d00f0e20000000000001046f6b000202610600")));
     }
-    HttpServer registry =
-        registryOf(
-            """
-            {"type": "record", "name": "Sale", "fields": [{"name": "note", "type": "string"},
-              {"name": "at", "type": {"type": "long", "logicalType": "timestamp-millis"}},
-              {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 18, "scale": 2}},
-              {"name": "raw", "type": "bytes"},
-              {"name": "tip", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 1}]},
-              {"name": "items", "type": {"type": "array", "items": {"type": "record", "name": "Item",
-                "fields": [{"name": "sku", "type": "string"}, {"name": "count", "type": "int"}]}}}]}""");
+    HttpServer registry = registryOf(SALE);
     String[] options =
         "--force --bootstrap-servers %s --schema-registry http://%s:%d --topic %4$s_cdc --topic %4$s_keyless --topic %4$s_avro"
             .formatted(brokers, Loopback.HOST, registry.getAddress().getPort(), topic)
