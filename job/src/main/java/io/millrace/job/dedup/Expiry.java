@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Table;
-import io.millrace.job.state.Patrol;
+import io.millrace.job.state.Entries;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which keys of a table with a ttl may be forgotten. The table's time is that of its
@@ -16,17 +15,14 @@ import org.jspecify.annotations.Nullable;
  * judged rightly.
  */
 final class Expiry {
-  private final Ttl ttl;
-  private final long id;
-  private final Patrol patrol;
   private final Map<String, Element.Clock> clocks = new HashMap<>();
   private long time = Element.Clock.UNKNOWN;
-  private @Nullable Long lastRound;
 
-  Expiry(Table table, Patrol patrol) {
-    this.ttl = requireNonNull(Ttl.of(table));
-    this.id = new RowKeys(table).id();
-    this.patrol = patrol;
+  Expiry(Table table, Entries entries) {
+    Ttl ttl = requireNonNull(Ttl.of(table));
+    entries.forget(
+        new RowKeys(table).id(),
+        (kept, at) -> ttl.type().read(kept, at).toEpochMilli() + 2 * ttl.millis() < time);
   }
 
   void accept(Element.Clock clock) {
@@ -39,11 +35,6 @@ final class Expiry {
     }
     if (slowest != Element.Clock.IDLE) {
       time = slowest;
-    }
-    if (time != Element.Clock.UNKNOWN
-        && (lastRound == null || Math.abs(time - lastRound) > ttl.millis() / 2)) {
-      lastRound = time;
-      patrol.expire(id, kept -> ttl.type().read(kept, 0).toEpochMilli() + 2 * ttl.millis() < time);
     }
   }
 }

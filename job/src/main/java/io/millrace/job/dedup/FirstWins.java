@@ -4,6 +4,8 @@ import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.RowsBuilder;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.type.NullableType;
+import io.millrace.job.state.Entries;
+import io.millrace.job.state.Keys;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,32 +14,34 @@ import org.jspecify.annotations.Nullable;
  */
 final class FirstWins implements Winners {
   private final Table table;
-  private final Memory memory;
+  private final RowKeys keys;
+  private final Entries entries;
   private final @Nullable Ttl ttl;
 
   /** Only an event of a stream can come with a NULL key. It is kept, and not remembered. */
   private final boolean mayLackKey;
 
-  FirstWins(Table table, Memory memory) {
+  FirstWins(Table table, Entries entries) {
     this.table = table;
-    this.memory = memory;
+    this.keys = new RowKeys(table);
+    this.entries = entries;
     this.ttl = Ttl.of(table);
     this.mayLackKey = table.type(0) instanceof NullableType;
   }
 
   @Override
   public void accept(Rows rows, RowsBuilder out) {
-    memory.expect(rows);
+    Keys all = keys.keysOf(rows);
     byte[] data = rows.data();
-    for (int row = 0; row < rows.size(); row = rows.end(row)) {
+    for (int index = 0, row = 0; row < rows.size(); index++, row = rows.end(row)) {
       if (mayLackKey && data[rows.values(row)] != 0) {
         out.copy(rows, row);
         continue;
       }
       int from = ttl == null ? 0 : table.skip(data, rows.values(row), 0, ttl.column());
-      if (!memory.find(rows, row)
-          || (ttl != null && ttl.outlives(data, from, memory.data(), memory.start()))) {
-        memory.put(data, from, ttl == null ? from : ttl.type().skip(data, from));
+      if (!entries.moveTo(all, index).isFound()
+          || (ttl != null && ttl.outlives(data, from, entries.data(), entries.start()))) {
+        entries.put(data, from, ttl == null ? from : ttl.type().skip(data, from));
         out.copy(rows, row);
       }
     }

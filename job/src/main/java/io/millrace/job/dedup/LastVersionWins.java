@@ -3,8 +3,11 @@ package io.millrace.job.dedup;
 import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.RowsBuilder;
 import io.millrace.connectors.row.Table;
+import io.millrace.job.state.Cursor;
+import io.millrace.job.state.Entries;
 import io.millrace.job.state.Generations;
-import io.millrace.job.state.Page;
+import io.millrace.job.state.Keys;
+import io.millrace.job.state.PageCursor;
 import io.millrace.job.state.Pages;
 import java.util.Arrays;
 
@@ -15,73 +18,63 @@ import java.util.Arrays;
 final class LastVersionWins implements Winners {
   private final Table table;
   private final RowKeys keys;
-  private final Pages pages;
+  private final PageCursor pages;
+  private final Entries entries;
+  private final Generations generations = new Generations();
 
-  LastVersionWins(Table table, Pages pages) {
+  LastVersionWins(Table table, Pages pages, Entries entries) {
     this.table = table;
     this.keys = new RowKeys(table);
-    this.pages = pages;
+    this.pages = new PageCursor(pages);
+    this.entries = entries;
   }
 
   @Override
   public void accept(Rows rows, RowsBuilder out) {
-    for (int row = 0; row < rows.size(); row = rows.end(row)) {
-      accept(rows, row, out);
+    long floor = rows.sweptFloor();
+    Cursor.Spent spent = floor == 0 ? null : (data, at) -> Generations.isSpent(data, at, floor);
+    if (keys.isPaged()) {
+      pages.forget(spent);
+      for (int row = 0; row < rows.size(); row = rows.end(row)) {
+        accept(keys.find(pages, rows, row), rows, row, out);
+      }
+    } else {
+      entries.forget(keys.id(), spent);
+      Keys all = keys.keysOf(rows);
+      for (int index = 0, row = 0; row < rows.size(); index++, row = rows.end(row)) {
+        accept(entries.moveTo(all, index), rows, row, out);
+      }
     }
   }
 
-  private void accept(Rows rows, int row, RowsBuilder out) {
-    Pages.Cached cached = keys.page(pages, rows, row);
-    Page page = cached.read();
-    int slot = keys.slot(rows, row);
-    int index = page.find(slot);
+  private void accept(Cursor key, Rows rows, int row, RowsBuilder out) {
     long version = rows.version(row);
-    if (!Generations.wins(page, index, version)) {
+    if (!Generations.wins(key, version)) {
       return;
     }
     byte[] data = rows.data();
     int from = rows.keyEnd(row);
     boolean gone = rows.isTombstone(row);
     int to = gone ? from : table.skip(data, from, table.keyCount(), table.placedCount());
-    boolean wasLive =
-        Generations.isLive(page, index) && Generations.version(page, index) >= rows.sweptFloor();
-    boolean stays =
-        wasLive
-            && !gone
-            && Arrays.equals(
-                data, from, to, page.data(), Generations.payload(page, index), page.end(index));
-    if (wasLive && !stays) {
-      out.beginTombstone(version - 1);
-      out.out().put(data, rows.values(row), from - rows.values(row));
-      out.out()
-          .put(
-              page.data(),
-              Generations.payload(page, index),
-              page.end(index) - Generations.payload(page, index));
-      out.end();
-    }
-    if (!gone) {
-      out.copy(rows, row);
-    }
-    // Outside a load changes come in order, so the version is not worth a write.
-    if (rows.sweptFloor() != 0 && (stays || (gone && index < 0))) {
-      return;
-    }
-    if (rows.sweptFloor() != 0 && !cached.isDirty()) {
-      forgetSpent(page, rows.sweptFloor());
+    boolean stays = false;
+    if (key.isFound() && !Generations.isSpent(key.data(), key.start(), rows.sweptFloor())) {
+      int placement = key.start() + Generations.PAYLOAD;
+      stays = !gone && Arrays.equals(data, from, to, key.data(), placement, key.end());
+      if (!stays) {
+        out.beginTombstone(version - 1);
+        out.out().put(data, rows.values(row), from - rows.values(row));
+        out.out().put(key.data(), placement, key.end() - placement);
+        out.end();
+      }
     }
     if (gone) {
-      Generations.putGone(cached.write(), slot, version, rows.sweptFloor());
-    } else {
-      Generations.putLive(cached.write(), slot, version, data, from, to);
+      generations.putGone(key, version, rows.sweptFloor());
+      return;
     }
-  }
-
-  private static void forgetSpent(Page page, long sweptFloor) {
-    for (int index = page.count() - 1; index >= 0; index--) {
-      if (Generations.isSpent(page, index, sweptFloor)) {
-        page.remove(index);
-      }
+    out.copy(rows, row);
+    // Outside a load changes come in order, so the version is not worth a write.
+    if (!stays || rows.sweptFloor() == 0) {
+      generations.putLive(key, version, data, from, to);
     }
   }
 }

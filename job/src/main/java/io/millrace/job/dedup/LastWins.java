@@ -5,6 +5,8 @@ import io.millrace.connectors.row.RowsBuilder;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.type.BadValue;
 import io.millrace.connectors.row.type.Bytes;
+import io.millrace.job.state.Entries;
+import io.millrace.job.state.Keys;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,8 @@ final class LastWins implements Winners {
   private static final int GONE = 1;
 
   private final Table table;
-  private final Memory memory;
+  private final RowKeys keys;
+  private final Entries memory;
   private final int compare;
   private final @Nullable ValueOrder order;
   private final @Nullable Merger merger;
@@ -33,9 +36,10 @@ final class LastWins implements Winners {
     void add(Rows rows, int row, String reason);
   }
 
-  LastWins(Table table, Memory memory, Rejects rejects) {
+  LastWins(Table table, Entries memory, Rejects rejects) {
     String column = table.rule().compare();
     this.table = table;
+    this.keys = new RowKeys(table);
     this.memory = memory;
     this.rejects = rejects;
     this.compare = column == null ? -1 : table.indexOf(column);
@@ -50,15 +54,16 @@ final class LastWins implements Winners {
 
   @Override
   public void accept(Rows rows, RowsBuilder out) {
-    memory.expect(rows);
-    for (int row = 0; row < rows.size(); row = rows.end(row)) {
+    Keys all = keys.keysOf(rows);
+    for (int index = 0, row = 0; row < rows.size(); index++, row = rows.end(row)) {
+      memory.moveTo(all, index);
       accept(rows, row, out);
     }
   }
 
   private void accept(Rows rows, int row, RowsBuilder out) {
     byte[] data = rows.data();
-    boolean known = memory.find(rows, row);
+    boolean known = memory.isFound();
     boolean live = known && memory.data()[memory.start()] == LIVE;
     int keyEnd = rows.keyEnd(row);
     entry.truncate(0);

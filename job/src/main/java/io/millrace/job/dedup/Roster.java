@@ -40,10 +40,6 @@ public final class Roster implements Serializable {
     tables.put(STREAMS, Map.of("mode", "streams"));
   }
 
-  boolean isEmpty() {
-    return tables.isEmpty();
-  }
-
   private static Map<String, String> factsOf(Table table) {
     Rule rule = table.rule();
     Map<String, String> facts = new TreeMap<>();

@@ -1,15 +1,18 @@
 package io.millrace.job.dedup;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
 import io.millrace.connectors.row.Column;
+import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.type.IntegerType;
-import io.millrace.job.state.Entries;
-import io.millrace.job.state.Pages;
+import io.millrace.job.state.Cursor;
+import io.millrace.job.state.Keys;
+import io.millrace.job.state.PageCursor;
 import io.millrace.job.state.RowHash;
 import io.millrace.job.state.StateKey;
 import java.util.List;
@@ -17,8 +20,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the state of a table's rows is kept. A single integer key shares a page with its
- * neighbours, unless it is hashed or expires.
+ * Where the state of a table's rows is kept. A PostgreSQL table's single integer key, which a load
+ * mostly reads in order, shares a page with its neighbours. Any other key is an entry of its own.
  */
 public final class RowKeys implements RowHash {
   private static final int PAGE_BITS = 6;
@@ -37,7 +40,7 @@ public final class RowKeys implements RowHash {
                     .mapToObj(i -> "\0" + table.type(i).name())
                     .collect(joining()));
     hashed = table.rule().hash() != Rule.Hash.NONE;
-    boolean mayShare = table.keyCount() == 1 && !hashed && table.rule().ttlMillis() == null;
+    boolean mayShare = table.keyCount() == 1 && table.mode() == Mode.MIRROR;
     integer = mayShare && table.type(0) instanceof IntegerType type ? type : null;
   }
 
@@ -45,10 +48,10 @@ public final class RowKeys implements RowHash {
   public int of(Rows rows, int row) {
     if (hashed) {
       byte[] digest = digest(rows, row);
-      return StateKey.hash(id, digest, 0, digest.length);
+      return Keys.groupHash(id, digest, 0, digest.length);
     }
     return integer == null
-        ? StateKey.hash(id, rows.data(), rows.values(row), rows.keyEnd(row))
+        ? Keys.groupHash(id, rows.data(), rows.values(row), rows.keyEnd(row))
         : StateKey.hash(id, integer.readLong(rows.data(), rows.values(row)) >> PAGE_BITS);
   }
 
@@ -66,24 +69,23 @@ public final class RowKeys implements RowHash {
     return integer != null;
   }
 
-  /** Looks for a key that is not paged. */
-  boolean find(Entries entries, Rows rows, int row) {
-    if (hashed) {
-      byte[] digest = digest(rows, row);
-      return entries.find(id, digest, 0, digest.length);
+  /** Moves to a row's key, which must be paged. */
+  Cursor find(PageCursor pages, Rows rows, int row) {
+    long key = requireNonNull(integer).readLong(rows.data(), rows.values(row));
+    return pages.moveTo(id, key >> PAGE_BITS, (int) key & ((1 << PAGE_BITS) - 1));
+  }
+
+  /** The keys of some rows, which must not be paged. */
+  Keys keysOf(Rows rows) {
+    Keys keys = new Keys(id, rows.count());
+    for (int row = 0; row < rows.size(); row = rows.end(row)) {
+      if (hashed) {
+        byte[] digest = digest(rows, row);
+        keys.add(digest, 0, digest.length);
+      } else {
+        keys.add(rows.data(), rows.values(row), rows.keyEnd(row));
+      }
     }
-    return entries.find(id, rows.data(), rows.values(row), rows.keyEnd(row));
-  }
-
-  Pages.Cached page(Pages pages, Rows rows, int row) {
-    return integer == null
-        ? pages.get(StateKey.ofBytes(id, rows.data(), rows.values(row), rows.keyEnd(row)))
-        : pages.get(id, integer.readLong(rows.data(), rows.values(row)) >> PAGE_BITS);
-  }
-
-  int slot(Rows rows, int row) {
-    return integer == null
-        ? 0
-        : (int) integer.readLong(rows.data(), rows.values(row)) & ((1 << PAGE_BITS) - 1);
+    return keys;
   }
 }

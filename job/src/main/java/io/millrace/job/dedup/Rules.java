@@ -56,14 +56,11 @@ final class Rules {
 
   private Winners ruleOf(Table table) {
     if (table.mode() == Mode.MIRROR) {
-      return new LastVersionWins(table, pages);
+      return new LastVersionWins(table, pages, entries);
     }
-    RowKeys keys = new RowKeys(table);
-    Memory memory =
-        keys.isPaged() ? new PagedMemory(keys, pages) : new ScatteredMemory(keys, entries);
     return table.mode() == Mode.DEDUP
-        ? new FirstWins(table, memory)
-        : new LastWins(table, memory, this::reject);
+        ? new FirstWins(table, entries)
+        : new LastWins(table, entries, this::reject);
   }
 
   /** The record is gone by now, so the letter has the row's values in its place. */

@@ -1,7 +1,5 @@
 package io.millrace.job.dedup;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.EpochOperator;
 import io.millrace.connectors.row.Epochs;
@@ -12,14 +10,16 @@ import io.millrace.job.state.Addressed;
 import io.millrace.job.state.Entries;
 import io.millrace.job.state.KeyedStore;
 import io.millrace.job.state.Pages;
-import io.millrace.job.state.Patrol;
-import io.millrace.job.state.Store;
+import io.millrace.job.state.Spool;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.StringArraySerializer;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -32,9 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class WinnersOperator extends EpochOperator
     implements OneInputStreamOperator<Addressed, Element> {
   private static final long serialVersionUID = 1L;
-  private static final String ENTRIES = "winners-entries";
-  private static final long PATROL_MILLIS = 100;
-  private static final int PATROL_KEYS = 2000;
+  private static final long TIDY_MILLIS = 100;
 
   private final String pipeline;
   private final Roster roster;
@@ -42,7 +40,8 @@ public final class WinnersOperator extends EpochOperator
   private transient Stamps stamps;
   private transient Rules rules;
   private transient Map<String, Expiry> expiries;
-  private transient @Nullable Patrol patrol;
+  private transient Entries entries;
+  private transient @Nullable Spool spool;
 
   public WinnersOperator(String pipeline, Roster roster, Epochs epochs) {
     this.pipeline = pipeline;
@@ -72,42 +71,40 @@ public final class WinnersOperator extends EpochOperator
   public void open() throws Exception {
     var task = getRuntimeContext().getTaskInfo();
     Pages pages = new Pages(new KeyedStore(this, "winners"), KeyedStore.cacheSize(this, 8));
-    Store store = new KeyedStore(this, ENTRIES);
-    long budget = roster.isEmpty() ? 0 : KeyedStore.cacheSize(this, 4);
-    Entries entries =
+    spool = new Spool(localFolder(task.getIndexOfThisSubtask()));
+    entries =
         new Entries(
-            store,
             new KeyedStore(this, "winners-journal"),
-            budget,
+            spool,
+            KeyedStore.cacheSize(this, 8),
+            KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
+                task.getMaxNumberOfParallelSubtasks(),
+                task.getNumberOfParallelSubtasks(),
+                task.getIndexOfThisSubtask()),
             task.getMaxNumberOfParallelSubtasks());
     stamps = new Stamps(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
     rules = new Rules(pipeline, stamps, pages, entries, this::emit);
     expiries = new HashMap<>();
-    patrol = new Patrol(entries, store, Patrol.keysOf(this, ENTRIES));
-    if (!roster.isEmpty()) {
-      var unused =
-          getProcessingTimeService()
-              .scheduleWithFixedDelay(
-                  now -> requireNonNull(patrol).walk(PATROL_KEYS), PATROL_MILLIS, PATROL_MILLIS);
-    }
+    var unused =
+        getProcessingTimeService()
+            .scheduleWithFixedDelay(now -> entries.tidy(), TIDY_MILLIS, TIDY_MILLIS);
+  }
+
+  private Path localFolder(int subtask) {
+    File[] folders = getContainingTask().getEnvironment().getIOManager().getSpillingDirectories();
+    return folders[subtask % folders.length].toPath();
   }
 
   @Override
   public void processElement(StreamRecord<Addressed> record) {
     if (record.getValue().element() instanceof Element.Clock clock) {
       expiries
-          .computeIfAbsent(
-              clock.tableName(), unused -> new Expiry(clock.table(), requireNonNull(patrol)))
+          .computeIfAbsent(clock.tableName(), unused -> new Expiry(clock.table(), entries))
           .accept(clock);
       return;
     }
-    Rows rows = (Rows) record.getValue().element();
-    if (rows.table().mode() == Mode.DEDUP) {
-      // A round must outrun the keys that come while it lasts.
-      requireNonNull(patrol).walk(2 * rows.count());
-    }
     stamps.enter(epochs.after(lastBarrier()));
-    rules.accept(rows);
+    rules.accept((Rows) record.getValue().element());
   }
 
   @Override
@@ -117,9 +114,9 @@ public final class WinnersOperator extends EpochOperator
 
   @Override
   public void close() throws Exception {
-    if (patrol != null) {
-      patrol.close();
-    }
     super.close();
+    if (spool != null) {
+      spool.close();
+    }
   }
 }

@@ -16,6 +16,7 @@ import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 
 /**
@@ -71,7 +72,11 @@ public final class FlinkSettings {
         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
         Duration.ofMinutes(1));
     prefer(RocksDBOptions.OPTIONS_FACTORY, Compaction.class.getName());
+    // Each checkpoint's file spans every key group, so levels would be rewritten whole, and often.
+    prefer(RocksDBConfigurableOptions.COMPACTION_STYLE, CompactionStyle.UNIVERSAL);
     prefer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+    // A large file's whole index or filter does not stay in the cache, and each read loads it anew.
+    prefer(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true);
     prefer(
         RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.LZ4_COMPRESSION));
   }

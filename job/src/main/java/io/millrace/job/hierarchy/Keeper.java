@@ -12,6 +12,7 @@ import io.millrace.connectors.row.type.ColumnType;
 import io.millrace.connectors.row.type.NullableType;
 import io.millrace.job.state.Generations;
 import io.millrace.job.state.Page;
+import io.millrace.job.state.PageCursor;
 import io.millrace.job.state.Pages;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Keeper {
   private final Consumer<Element> out;
   private final Map<Long, RowsBuilder> outputs = new HashMap<>();
   private final Bytes integers = new Bytes(64);
+  private final Generations generations = new Generations();
 
   Keeper(List<Hierarchy> hierarchies, Pages pages, Consumer<Element> out) {
     this.pages = pages;
@@ -47,8 +49,8 @@ final class Keeper {
         (key, cached) -> {
           Page page = cached.read();
           for (int index = 0; index < page.count(); index++) {
-            if (Generations.isLive(page, index)) {
-              int from = Generations.payload(page, index);
+            if (Generations.isLive(page.data(), page.start(index))) {
+              int from = page.start(index) + Generations.PAYLOAD;
               emitRow(
                   key.table(),
                   Ids.of(key.page(), page.slot(index)),
@@ -64,20 +66,19 @@ final class Keeper {
 
   void accept(Rows rows) {
     long table = rows.table().id();
+    PageCursor key = new PageCursor(pages);
     for (int row = 0; row < rows.size(); row = rows.end(row)) {
       long id = Ids.ofRow(rows, row);
       long version = rows.version(row);
-      Pages.Cached cached = pages.get(table, Ids.page(id));
-      if (!Generations.wins(cached.read(), cached.read().find(Ids.slot(id)), version)) {
+      if (!Generations.wins(key.moveTo(table, Ids.page(id), Ids.slot(id)), version)) {
         continue;
       }
       if (rows.isTombstone(row)) {
-        Generations.putGone(cached.write(), Ids.slot(id), version, rows.sweptFloor());
+        generations.putGone(key, version, rows.sweptFloor());
         emitTombstone(table, id, version);
       } else {
         pack(rows, row);
-        Generations.putLive(
-            cached.write(), Ids.slot(id), version, integers.array(), 0, integers.size());
+        generations.putLive(key, version, integers.array(), 0, integers.size());
         emitRow(table, id, version, integers.array(), 0, integers.size());
       }
     }
@@ -115,8 +116,8 @@ final class Keeper {
         (key, cached) -> {
           Page page = cached.read();
           for (int index = page.count() - 1; index >= 0; index--) {
-            if (Generations.isSpent(page, index, sweep.floor())) {
-              if (Generations.isLive(page, index)) {
+            if (Generations.isSpent(page.data(), page.start(index), sweep.floor())) {
+              if (Generations.isLive(page.data(), page.start(index))) {
                 emitTombstone(key.table(), Ids.of(key.page(), page.slot(index)), sweep.floor());
               }
               cached.write().remove(index);

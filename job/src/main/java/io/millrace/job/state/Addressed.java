@@ -38,7 +38,7 @@ public record Addressed(StateKey address, Element element) {
 
     @Override
     public Addressed deserialize(DataInputView in) throws IOException {
-      return new Addressed(StateKey.ofPage(0, in.readInt()), ELEMENTS.deserialize(in));
+      return new Addressed(new StateKey(0, in.readInt()), ELEMENTS.deserialize(in));
     }
 
     @Override

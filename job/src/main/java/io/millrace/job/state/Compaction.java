@@ -6,12 +6,12 @@ import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.DBOptions;
 
 /**
- * Has RocksDB compact less often. Each checkpoint leaves a file that spans every key group, so by
- * default a whole level would be rewritten, and uploaded again, at every fourth.
+ * Has RocksDB compact less often. Each checkpoint leaves a file, and what a compaction writes is
+ * uploaded again.
  */
 public final class Compaction implements RocksDBOptionsFactory {
   private static final long serialVersionUID = 1L;
-  private static final int FILES = 24;
+  private static final int FILES = 16;
 
   @Override
   public DBOptions createDBOptions(DBOptions options, Collection<AutoCloseable> handles) {

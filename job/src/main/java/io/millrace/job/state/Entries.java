@@ -1,213 +1,148 @@
 package io.millrace.job.state;
 
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.Arrays;
+import io.millrace.connectors.row.type.Bytes;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded heap cache in front of a store, for keys that have no neighbours to share a page with.
- * It is a cursor: {@link #find} a key, then read, {@link #put} or {@link #remove} its value.
+ * State for keys that have no neighbours to share a page with, in any number and bounded heap.
  *
- * <p>Entries live in a young and an old arena. When the young one is full, the old one is emptied
- * and they change roles. A filter of the keys that have left the young arena spares the store's
- * read for a new one.
- *
- * <p>A flush writes the changes to a journal. They reach the store only once their arena is old, in
- * the store's own order and at the pace at which the young one fills. A key that changes often is
- * then written there seldom, and each of the store's new files overlaps few others.
+ * <p>RocksDB takes microseconds for each such key, and more as they grow. So it holds only each key
+ * group's {@link Journal}, in large records. Keys are looked up in a {@link Group}, which is built
+ * from that at a restore, and keeps most of them in a local file.
  */
-public final class Entries {
-  private static final long LARGEST_FILTER = 64 << 20;
-  private static final int WARMED_AT_ONCE = 256;
+public final class Entries implements Cursor {
+  /** Few enough for the processor to keep the translations of their addresses. */
+  private static final int WARMED_AT_ONCE = 128;
 
-  private final Store store;
-  private final Journal journal;
-  private final long arenaSize;
+  private static final double GOLDEN_RATIO = 0.618_033_988_749_895;
+
   private final int keyGroups;
-  private final KeyFilter filter;
+  private final int firstGroup;
+  private final Group[] groups;
+  private final Long2ObjectMap<Spent> spent = new Long2ObjectOpenHashMap<>();
+  private final Bytes bucket = new Bytes(0);
+  private final Prefetcher prefetcher;
+  private int tidied;
 
-  /** A key group above the offset of an entry of the young arena. */
-  private final LongArrayList changed = new LongArrayList();
+  private Keys keys = new Keys(0, 0);
+  private int index;
+  private Group[] warmGroups = {};
+  private int warmFrom;
+  private Group group;
+  private byte[] data = {};
+  private int entry = Entry.NONE;
 
-  /** The old arena's entries that the store lacked, each below its place in the store's order. */
-  private long[] unstored = new long[0];
+  /** Reads the journals of the key groups that it owns. The budget is for their buffers. */
+  public Entries(Store journals, Spool spool, long budget, KeyGroupRange owned, int keyGroups) {
 
-  private int stored;
-
-  private Arena young = new Arena();
-  private Arena old = new Arena();
-  private boolean filterIsComplete;
-
-  private long table;
-  private byte[] key = new byte[0];
-  private int from;
-  private int to;
-  private int hash;
-  private int entry;
-
-  /** Only so that the reads of {@link #warm} are not optimised away. */
-  @SuppressWarnings("unused")
-  private long warmth;
-
-  public Entries(Store store, Store records, long budget, int keyGroups) {
-    this.store = store;
-    this.journal = new Journal(records, store, keyGroups);
-    this.arenaSize = budget * 3 / 8;
     this.keyGroups = keyGroups;
-    this.filter = new KeyFilter(Math.min(LARGEST_FILTER, budget / 4));
-  }
-
-  /**
-   * Brings into the processor's cache what a {@link #find} of these hashes will read. It overlaps
-   * the waits for memory here, which it cannot do between one key and the next there.
-   */
-  public void warm(int[] hashes) {
-    long sum = young.warm(hashes) + old.warm(hashes);
-    if (!filter.isEmpty()) {
-      for (int each : hashes) {
-        sum += filter.wordOf(each);
+    this.prefetcher = new Prefetcher(spool);
+    firstGroup = owned.getStartKeyGroup();
+    groups = new Group[owned.getNumberOfKeyGroups()];
+    for (int hash = 0, missing = groups.length; missing > 0; hash++) {
+      int number = numberOf(hash);
+      if (owned.contains(number) && groups[number - firstGroup] == null) {
+        double pace = (1 + number * GOLDEN_RATIO % 1) / 2;
+        groups[number - firstGroup] =
+            new Group(new Journal(journals, hash), spool, spent, budget / groups.length, pace);
+        missing--;
       }
     }
-    warmth = sum;
+    group = groups[0];
   }
 
-  /**
-   * Moves to a key, and tells whether it has a value. The bytes must stay as they are meanwhile.
-   */
-  public boolean find(long table, byte[] key, int from, int to) {
-    if (filled() > arenaSize) {
-      age();
+  private int numberOf(int groupHash) {
+    return KeyGroupRangeAssignment.computeKeyGroupForKeyHash(groupHash, keyGroups);
+  }
+
+  /** Moves to one of some keys. It is fastest if they are asked for in their order. */
+  public Entries moveTo(Keys some, int newIndex) {
+    group.trim();
+    if (some != keys || newIndex < warmFrom || newIndex >= warmFrom + warmGroups.length) {
+      warm(some, newIndex);
     }
-    this.table = table;
-    this.key = key;
-    this.from = from;
-    this.to = to;
-    hash = StateKey.hash(table, key, from, to);
-    entry = young.find(hash, table, key, from, to);
-    if (entry == Arena.NONE && (!filterIsComplete || filter.mayHold(hash))) {
-      load();
-    }
-    return entry != Arena.NONE && young.length(entry) != Arena.NONE;
-  }
-
-  /** The journal grows with every change, and all of it is read at a restore. */
-  private long filled() {
-    return Math.max(young.size(), journal.youngSize());
-  }
-
-  private void age() {
-    flush();
-    journal.age();
-    Arena full = young;
-    unstored =
-        full.keys()
-            .filter(each -> full.status((int) each) != Arena.SETTLED)
-            .map(
-                each ->
-                    groupOf((int) (each >> 32)) << 48
-                        | (long) full.keyPrefix((int) each) << 32
-                        | (int) each)
-            .sorted()
-            .toArray();
-    stored = 0;
-    Arena emptied = old;
-    emptied.clear();
-    old = young;
-    young = emptied;
-    addOldToFilter();
-  }
-
-  private void addOldToFilter() {
-    old.keys().forEach(each -> filter.add((int) (each >> 32)));
-  }
-
-  private void load() {
-    int aged = old.find(hash, table, key, from, to);
-    if (aged == Arena.NONE) {
-      byte[] value = store.get(StateKey.ofBytes(table, key, from, to));
-      if (value != null) {
-        hold(value, 0, value.length);
+    index = newIndex;
+    group = warmGroups[index - warmFrom];
+    long hash = keys.hash(index);
+    data = group.buffer().data();
+    entry = group.buffer().find(hash, keys.data(), keys.start(index));
+    Run[] runs = group.runs();
+    for (int run = 0; entry == Entry.NONE && run < runs.length; run++) {
+      if (runs[run].mayHold(hash)) {
+        runs[run].readBucket(hash, bucket);
+        data = bucket.array();
+        entry = Entry.search(bucket, keys.data(), keys.start(index));
       }
-    } else {
-      hold(old.data(aged), old.start(aged), old.length(aged));
     }
+    return this;
   }
 
-  private void hold(byte[] value, int at, int length) {
-    if (entry == Arena.NONE || young.length(entry) != length) {
-      entry = young.add(hash, table, key, from, to, length);
+  private void warm(Keys some, int from) {
+    keys = some;
+    warmFrom = from;
+    warmGroups = new Group[Math.min(WARMED_AT_ONCE, keys.count() - from)];
+    long[] hashes = new long[warmGroups.length];
+    for (int i = 0; i < hashes.length; i++) {
+      hashes[i] = keys.hash(from + i);
+      warmGroups[i] = groups[numberOf(Keys.high(hashes[i])) - firstGroup];
     }
-    System.arraycopy(value, at, young.data(entry), young.start(entry), Math.max(0, length));
+    prefetcher.fetch(warmGroups, hashes);
   }
 
-  /** The array that holds the value, which the next change may replace. */
+  @Override
+  public boolean isFound() {
+    return entry != Entry.NONE && Entry.length(data, entry) != Entry.REMOVED;
+  }
+
+  @Override
   public byte[] data() {
-    return young.data(entry);
+    return data;
   }
 
+  @Override
   public int start() {
-    return young.start(entry);
+    return Entry.value(data, entry);
   }
 
+  @Override
   public int end() {
-    return start() + young.length(entry);
+    return Entry.end(data, entry);
   }
 
-  public void put(byte[] value, int at, int end) {
-    hold(value, at, end - at);
-    noteChange();
+  @Override
+  public void put(byte[] value, int from, int to) {
+    group.buffer().put(keys.hash(index), keys.data(), keys.start(index), value, from, to - from);
   }
 
+  @Override
   public void remove() {
-    hold(key, 0, Arena.NONE);
-    noteChange();
+    group.buffer().put(keys.hash(index), keys.data(), keys.start(index), data, 0, Entry.REMOVED);
   }
 
-  private void noteChange() {
-    if (young.status(entry) != Arena.CHANGED) {
-      young.setStatus(entry, Arena.CHANGED);
-      changed.add(groupOf(hash) << 32 | entry);
+  /**
+   * From now on, a table's values that pass this test may be forgotten. A restore can bring one
+   * back, but never an older value of its key.
+   */
+  public void forget(long table, @Nullable Spent test) {
+    spent.put(table, test);
+  }
+
+  /** Looks in the next key group for what may be forgotten, in case no merge comes to it. */
+  public void tidy() {
+    if (!spent.isEmpty()) {
+      tidied = (tidied + 1) % groups.length;
+      groups[tidied].tidy();
     }
-  }
-
-  private long groupOf(int keyHash) {
-    return KeyGroupRangeAssignment.computeKeyGroupForKeyHash(keyHash, keyGroups);
   }
 
   /** Makes every change durable. */
   public void flush() {
-    journal.write(young, changed);
-    changed.clear();
-    storeOld(filled() >= arenaSize ? unstored.length : unstored.length * filled() / arenaSize);
-  }
-
-  private void storeOld(long count) {
-    while (stored < count) {
-      int[] hashes = new int[(int) Math.min(WARMED_AT_ONCE, count - stored)];
-      Arrays.setAll(hashes, i -> old.hash((int) unstored[stored + i]));
-      warmth = young.warm(hashes);
-      for (int end = stored + hashes.length; stored < end; stored++) {
-        int aged = (int) unstored[stored];
-        int newer = young.find(old, aged);
-        if (newer == Arena.NONE || young.status(newer) == Arena.SETTLED) {
-          Arena.write(old.data(aged), Arena.offset(aged), store);
-        }
-      }
+    for (Group each : groups) {
+      each.flush();
     }
-  }
-
-  KeyFilter filter() {
-    return filter;
-  }
-
-  /** Leaves only the old arena's keys in the filter. It is trusted once it has the store's too. */
-  void distrustFilter() {
-    filter.clear();
-    addOldToFilter();
-    filterIsComplete = false;
-  }
-
-  void trustFilter() {
-    filterIsComplete = true;
   }
 }

@@ -1,5 +1,7 @@
 package io.millrace.job.state;
 
+import com.google.common.hash.BloomFilter;
+import com.google.common.hash.Funnels;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -16,11 +18,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A keyed operator's state. It takes any key of the subtask, not only the current record's. */
 public final class KeyedStore implements Store {
-  private static final long LARGEST_CACHE = 512L << 20;
+  private static final long LARGEST_CACHE = 256L << 20;
+  private static final int FILTERED_KEYS = 2_000_000;
 
   private final KeyedStateBackend<StateKey> backend;
   private final String name;
   private final ValueState<byte[]> state;
+
+  /**
+   * The keys that were written, if the state began empty. It spares RocksDB's read for a new key,
+   * of which a first load has many.
+   */
+  private final @Nullable BloomFilter<Integer> written;
 
   public KeyedStore(AbstractStreamOperator<?> operator, String name) throws Exception {
     this.backend = operator.getKeyedStateBackend();
@@ -30,6 +39,10 @@ public final class KeyedStore implements Store {
             VoidNamespace.INSTANCE,
             VoidNamespaceSerializer.INSTANCE,
             new ValueStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE));
+    try (Stream<StateKey> keys = backend.getKeys(name, VoidNamespace.INSTANCE)) {
+      boolean isEmpty = keys.findAny().isEmpty();
+      written = isEmpty ? BloomFilter.create(Funnels.integerFunnel(), FILTERED_KEYS) : null;
+    }
   }
 
   /** The size of a cache that may take one part in {@code parts} of a slot's share of the heap. */
@@ -45,6 +58,9 @@ public final class KeyedStore implements Store {
 
   @Override
   public byte @Nullable [] get(StateKey key) {
+    if (written != null && !written.mightContain(key.hashCode())) {
+      return null;
+    }
     backend.setCurrentKey(key);
     try {
       return state.value();
@@ -55,6 +71,9 @@ public final class KeyedStore implements Store {
 
   @Override
   public void put(StateKey key, byte[] value) {
+    if (written != null) {
+      written.put(key.hashCode());
+    }
     backend.setCurrentKey(key);
     try {
       state.update(value);

@@ -1,15 +1,14 @@
 package io.millrace.job.state;
 
 import io.millrace.connectors.row.type.Bytes;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded heap cache of pages, in front of a store. Changes reach the store at a flush.
@@ -19,16 +18,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pages {
   private static final int ENTRY = 140;
-  private static final int RECENT = 1 << 14;
 
   private final Store store;
   private final long budget;
-  private final Map<StateKey, Cached> cache = new HashMap<>();
+
+  /** By table, and then by page. */
+  private final Long2ObjectMap<Long2ObjectMap<Cached>> cache = new Long2ObjectOpenHashMap<>();
+
   private final Deque<Cached> clock = new ArrayDeque<>();
   private final List<Cached> newborn = new ArrayList<>();
-
-  /** Some of the cache, by hash, so that finding a page needs no key to be made. */
-  private final @Nullable Cached[] recent = new Cached[RECENT];
 
   private final List<Cached> dirty = new ArrayList<>();
   private final List<Cached> unweighed = new ArrayList<>();
@@ -81,28 +79,23 @@ public final class Pages {
     this.budget = budget;
   }
 
-  /** The same as {@link #get(StateKey)} for a page of integer ids. */
   public Cached get(long table, long page) {
-    int slot = StateKey.hash(table, page) & (RECENT - 1);
-    Cached cached = recent[slot];
-    if (cached != null && cached.key.page() == page && cached.key.table() == table) {
-      cached.isUsed = true;
-      return cached;
+    Cached cached = pagesOf(table).get(page);
+    if (cached == null) {
+      return load(new StateKey(table, page));
     }
-    cached = get(StateKey.ofPage(table, page));
-    recent[slot] = cached;
+    cached.isUsed = true;
     return cached;
   }
 
-  public Cached get(StateKey key) {
-    Cached cached = cache.get(key);
-    if (cached != null) {
-      cached.isUsed = true;
-      return cached;
-    }
+  private Long2ObjectMap<Cached> pagesOf(long table) {
+    return cache.computeIfAbsent(table, unused -> new Long2ObjectOpenHashMap<>());
+  }
+
+  private Cached load(StateKey key) {
     byte[] stored = store.get(key);
-    cached = new Cached(key, stored == null ? new Page() : Page.of(stored));
-    cache.put(key, cached);
+    Cached cached = new Cached(key, stored == null ? new Page() : Page.of(stored));
+    pagesOf(key.table()).put(key.page(), cached);
     (stored == null ? newborn : clock).add(cached);
     cached.weighLater();
     return cached;
@@ -132,7 +125,7 @@ public final class Pages {
   private void weigh() {
     for (Cached cached : unweighed) {
       weight -= cached.ownWeight;
-      cached.ownWeight = ENTRY + cached.key.size() + cached.page.heapSize();
+      cached.ownWeight = ENTRY + cached.page.heapSize();
       weight += cached.ownWeight;
       cached.isWeighed = true;
     }
@@ -140,8 +133,7 @@ public final class Pages {
   }
 
   private void evict(Cached cached) {
-    cache.remove(cached.key);
-    recent[cached.key.hashCode() & (RECENT - 1)] = null;
+    pagesOf(cached.key.table()).remove(cached.key.page());
     weight -= cached.ownWeight;
   }
 
@@ -165,7 +157,7 @@ public final class Pages {
     flush();
     for (StateKey key : store.keys()) {
       if (table.test(key.table())) {
-        visitor.accept(key, get(key));
+        visitor.accept(key, get(key.table(), key.page()));
         trim();
       }
     }

@@ -23,7 +23,7 @@ public final class Subtasks {
     for (int page = 0, missing = parallelism; missing > 0; page++) {
       int subtask = of(StateKey.hash(0, page));
       if (addresses[subtask] == null) {
-        addresses[subtask] = StateKey.ofPage(0, page);
+        addresses[subtask] = new StateKey(0, page);
         missing--;
       }
     }

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.Mode;
+import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
+import io.millrace.job.state.MapEntries;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -24,44 +28,40 @@ class ExpiryTest {
           "at DateTime64(3)");
 
   private final Subtask subtask = new Subtask();
-  private Expiry expiry;
+  private final Expiry expiry = new Expiry(TABLE, subtask.entries);
 
-  /** A hundred keys, a tenth of the ttl apart. A restore puts them all in the store. */
-  @BeforeEach
-  void fill() {
-    for (int id = 0; id < 100; id++) {
-      subtask.accept(
-          Samples.row(TABLE, Map.of("id", id, "at", Instant.ofEpochMilli(id * TTL / 10))));
-    }
-    subtask.restart();
-    expiry = new Expiry(TABLE, subtask.patrol);
+  /** A thousand keys, a hundredth of the ttl apart. */
+  private static Stream<Rows> rows() {
+    return IntStream.range(0, 1000)
+        .mapToObj(
+            id -> Samples.row(TABLE, Map.of("id", id, "at", Instant.ofEpochMilli(id * TTL / 100))));
   }
 
-  private int keysAfter(String partition, long millis) {
+  @BeforeEach
+  void fill() {
+    rows().forEach(subtask::accept);
+  }
+
+  private long keysAfter(String partition, long millis) {
     expiry.accept(new Element.Clock(TABLE, partition, 2, millis));
-    subtask.patrol.walk(1000);
-    return subtask.stored.keys().size();
+    MapEntries.tidy(subtask.entries);
+    return rows()
+        .filter(row -> subtask.entries.moveTo(new RowKeys(TABLE).keysOf(row), 0).isFound())
+        .count();
   }
 
   @Test
   void keysLeaveTwoTtlsBehindTheSlowestPartition() {
-    assertThat(keysAfter("fast", 100 * TTL)).as("before the other is heard from").isEqualTo(100);
-    assertThat(keysAfter("slow", Element.Clock.UNKNOWN)).isEqualTo(100);
-    assertThat(keysAfter("slow", 5 * TTL)).isEqualTo(70);
-    assertThat(keysAfter("slow", 9 * TTL)).isEqualTo(30);
+    assertThat(keysAfter("fast", 100 * TTL)).as("before the other is heard from").isEqualTo(1000);
+    assertThat(keysAfter("slow", Element.Clock.UNKNOWN)).isEqualTo(1000);
+    assertThat(keysAfter("slow", 6 * TTL)).isEqualTo(600);
+    assertThat(keysAfter("slow", 9 * TTL)).isEqualTo(300);
   }
 
   @Test
   void anIdlePartitionHoldsNothingBackAndIdlenessAloneExpiresNothing() {
     keysAfter("empty", Element.Clock.IDLE);
-    assertThat(keysAfter("busy", 3 * TTL)).isEqualTo(90);
-    assertThat(keysAfter("busy", Element.Clock.IDLE)).isEqualTo(90);
-  }
-
-  @Test
-  void aSliceRemovesNoMoreThanItVisits() {
-    expiry.accept(new Element.Clock(TABLE, "only", 1, 100 * TTL));
-    subtask.patrol.walk(7);
-    assertThat(subtask.stored.keys()).hasSize(93);
+    assertThat(keysAfter("busy", 6 * TTL)).isEqualTo(600);
+    assertThat(keysAfter("busy", Element.Clock.IDLE)).isEqualTo(600);
   }
 }

@@ -3,7 +3,6 @@ package io.millrace.job.dedup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.connectors.row.Mode;
-import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
 import java.time.Instant;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
 
 class FirstWinsTest {
   private static Table table(List<String> key, Rule.Hash hash, Long ttl) {
@@ -65,23 +63,5 @@ class FirstWinsTest {
       subtask.accept(Samples.row(table, row), random);
     }
     assertThat(subtask.values()).isEqualTo(expected);
-  }
-
-  private static Rows row(Table table, String key) {
-    return Samples.row(table, Map.of("n", 0, "a", key, "b", "", "id", 0, "at", Instant.EPOCH));
-  }
-
-  @Test
-  void aNewKeyIsNotLookedUpOnceThePatrolHasSeenAllState() {
-    Table table = table(List.of("a"), Rule.Hash.NONE, null);
-    Subtask subtask = new Subtask();
-    subtask.accept(row(table, "old"));
-    subtask.restart();
-    subtask.patrol.walk(10);
-    subtask.stored.reads = 0;
-    subtask.accept(row(table, "new"));
-    assertThat(subtask.stored.reads).isZero();
-    subtask.accept(row(table, "old"));
-    assertThat(subtask.values()).extracting(it -> it.get("a")).containsExactly("old", "new");
   }
 }

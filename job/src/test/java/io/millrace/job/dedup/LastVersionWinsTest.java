@@ -11,6 +11,8 @@ import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.RowsBuilder;
 import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.TableDefinition;
+import io.millrace.job.state.Entries;
+import io.millrace.job.state.MapEntries;
 import io.millrace.job.state.MapStore;
 import io.millrace.job.state.Pages;
 import io.millrace.job.state.Row;
@@ -52,17 +54,19 @@ class LastVersionWinsTest {
   }
 
   private final MapStore store = new MapStore();
-  private final Pages pages = new Pages(store, 500);
+  private Pages pages = new Pages(store, 500);
+  private Entries entries = MapEntries.of(new MapStore(), 500);
 
-  private List<Row> accept(Table table, Pages state, long sweptFloor, Row... rows) {
+  private List<Row> accept(Table table, long sweptFloor, Row... rows) {
     RowsBuilder out = new RowsBuilder(table);
-    new LastVersionWins(table, state).accept(Row.encode(table, sweptFloor, List.of(rows)), out);
-    state.trim();
+    new LastVersionWins(table, pages, entries)
+        .accept(Row.encode(table, sweptFloor, List.of(rows)), out);
+    pages.trim();
     return Row.decode("books", List.of(out.build(0)));
   }
 
   private List<Row> accept(long sweptFloor, Row... rows) {
-    return accept(Keys.INTEGER.table, pages, sweptFloor, rows);
+    return accept(Keys.INTEGER.table, sweptFloor, rows);
   }
 
   @Test
@@ -104,7 +108,8 @@ class LastVersionWinsTest {
   @Property(seed = "5", tries = 300)
   void theLiveRowsEqualTheSourceAfterLoadsBesideTheStream(
       @ForAll Random random, @ForAll Keys keys) {
-    Pages state = new Pages(new MapStore(), random.nextInt(3000));
+    pages = new Pages(new MapStore(), random.nextInt(3000));
+    entries = MapEntries.of(new MapStore(), random.nextInt(1000));
     Map<Object, Row> source = new HashMap<>();
     Target target = new Target();
     long version = 0;
@@ -123,12 +128,12 @@ class LastVersionWinsTest {
           }
         }
         Row change = change(source, keys.of(random.nextInt(20)), version += 4, random);
-        target.insert(accept(keys.table, state, isLoading ? LOADING : floor, change));
+        target.insert(accept(keys.table, isLoading ? LOADING : floor, change));
         while (!chunks.isEmpty() && (step == 29 || random.nextInt(3) == 0)) {
-          target.insert(
-              accept(keys.table, state, LOADING, chunks.remove(random.nextInt(chunks.size()))));
+          target.insert(accept(keys.table, LOADING, chunks.remove(random.nextInt(chunks.size()))));
         }
-        state.flush();
+        pages.flush();
+        entries.tidy();
       }
       assertThat(target.liveFrom(floor))
           .containsExactlyInAnyOrderElementsOf(source.values().stream().map(Row::values).toList());

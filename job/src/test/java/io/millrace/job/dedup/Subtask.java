@@ -3,9 +3,9 @@ package io.millrace.job.dedup;
 import io.millrace.connectors.row.DeadLetters;
 import io.millrace.connectors.row.Rows;
 import io.millrace.job.state.Entries;
+import io.millrace.job.state.MapEntries;
 import io.millrace.job.state.MapStore;
 import io.millrace.job.state.Pages;
-import io.millrace.job.state.Patrol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,26 +17,25 @@ final class Subtask {
 
   final List<Samples.Written> written = new ArrayList<>();
   final List<Samples.Written> letters = new ArrayList<>();
-  final MapStore stored = new MapStore();
+
   private final MapStore journal = new MapStore();
-  private final MapStore paged = new MapStore();
+
   private final Stamps stamps = new Stamps(0, 1);
   private long epoch;
   private Rules rules;
-  Patrol patrol;
+  Entries entries;
 
   Subtask() {
     open();
   }
 
   private void open() {
-    Entries entries = new Entries(stored, journal, CACHE, 16);
-    patrol = new Patrol(entries, stored, () -> stored.keys().stream());
+    entries = MapEntries.of(journal, CACHE);
     rules =
         new Rules(
             "p",
             stamps,
-            new Pages(paged, CACHE),
+            new Pages(new MapStore(), CACHE),
             entries,
             element ->
                 (element.tableName().equals(DeadLetters.NAME) ? letters : written)
@@ -48,13 +47,13 @@ final class Subtask {
     rules.accept(rows);
   }
 
-  /** Takes rows, and now and then a barrier, a restore or a step of the patrol. */
+  /** Takes rows, and now and then a barrier or a restore. */
   void accept(Rows rows, Random random) {
     accept(rows);
     switch (random.nextInt(100)) {
       case 0 -> restart();
       case 1, 2 -> barrier();
-      default -> patrol.walk(random.nextInt(12));
+      default -> {}
     }
   }
 

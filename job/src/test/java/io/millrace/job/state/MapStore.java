@@ -10,6 +10,7 @@ public final class MapStore implements Store {
   private final Map<StateKey, byte[]> values = new HashMap<>();
 
   public int reads;
+  public long written;
 
   @Override
   public byte @Nullable [] get(StateKey key) {
@@ -19,6 +20,7 @@ public final class MapStore implements Store {
 
   @Override
   public void put(StateKey key, byte[] value) {
+    written += value.length;
     values.put(key, value);
   }
 

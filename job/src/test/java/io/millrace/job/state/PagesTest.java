@@ -60,11 +60,11 @@ class PagesTest {
     Pages pages = new Pages(store, budget);
     Map<StateKey, Map<Integer, String>> expected = new HashMap<>();
     for (int step = 0; step < 300; step++) {
-      StateKey key = StateKey.ofPage(random.nextInt(2), random.nextInt(10) - 5);
+      StateKey key = new StateKey(random.nextInt(2), random.nextInt(10) - 5);
       Map<Integer, String> entries = expected.computeIfAbsent(key, unused -> new TreeMap<>());
       assertThat(entries(pages.get(key.table(), key.page()).read())).isEqualTo(entries);
       if (random.nextBoolean()) {
-        change(pages.get(key).write(), entries, random.nextInt(3), random);
+        change(pages.get(key.table(), key.page()).write(), entries, random.nextInt(3), random);
       }
       if (random.nextInt(3) == 0) {
         pages.trim();
@@ -91,7 +91,7 @@ class PagesTest {
     MapStore store = new MapStore();
     Pages pages = new Pages(store, 10_000);
     for (int page = 0; page < 100; page++) {
-      pages.get(StateKey.ofPage(1, page)).write().put(0, new byte[1000], 0, 1000);
+      pages.get(1, page).write().put(0, new byte[1000], 0, 1000);
       pages.trim();
     }
 
