@@ -31,6 +31,15 @@ public record Rows(Table table, byte[] data, int count, long sweptFloor) impleme
     return row + Bytes.getInt(data, row);
   }
 
+  /** Where each row begins. */
+  public int[] starts() {
+    int[] starts = new int[count];
+    for (int i = 1; i < count; i++) {
+      starts[i] = end(starts[i - 1]);
+    }
+    return starts;
+  }
+
   public long version(int row) {
     return Bytes.getLong(data, row + VERSION);
   }

@@ -74,8 +74,9 @@ final class PathJoin {
 
   void join(Rows rows) {
     Joined table = tables.computeIfAbsent(rows.table(), this::prepare);
-    for (int row = 0; row < rows.size(); row = rows.end(row)) {
-      join(table, rows, row);
+    Lookups lookups = new Lookups(rows, table.owners, table.paths);
+    for (int index = 0, row = 0; row < rows.size(); index++, row = rows.end(row)) {
+      join(table, rows, row, lookups, index);
     }
     table.out.drainTo(out);
     pages.trim();
@@ -89,18 +90,17 @@ final class PathJoin {
     return new Joined(new Owners(table), paths, new RowsBuilder(table), new RowsBuilder(table));
   }
 
-  private void join(Joined table, Rows rows, int row) {
-    int column = table.owners.find(rows, row);
+  private void join(Joined table, Rows rows, int row, Lookups lookups, int index) {
+    Page page = lookups.page(index);
     Bytes bytes = table.out.out();
-    if (column == Owners.NONE) {
+    if (page == null) {
       table.out.beginLike(rows, row);
       bytes.putString(Tree.NOWHERE);
     } else {
-      long owner = table.owners.id();
-      StoredPaths paths = table.paths[column];
-      Page page = paths.pageOf(owner).read();
-      int index = page.find(Owners.slot(owner));
-      if (index < 0) {
+      long owner = lookups.owner(index);
+      int entry = page.find(Owners.slot(owner));
+      if (entry < 0) {
+        StoredPaths paths = lookups.paths(index);
         String path = paths.currentPath(owner);
         if (path.equals(Tree.NOWHERE) && waiting < MOST_WAITING) {
           table.waiting.copy(rows, row);
@@ -108,10 +108,10 @@ final class PathJoin {
           return;
         }
         paths.storeFirst(owner, path);
-        index = page.find(Owners.slot(owner));
+        entry = page.find(Owners.slot(owner));
       }
       table.out.beginLike(rows, row);
-      bytes.putString(page.data(), page.start(index), page.end(index) - page.start(index));
+      bytes.putString(page.data(), page.start(entry), page.end(entry) - page.start(entry));
     }
     bytes.put(rows.data(), rows.values(row), rows.end(row) - rows.values(row));
     table.out.end();

@@ -54,11 +54,19 @@ class ColumnTypesInClickHouseTest {
 
   private record Kind(String type, Supplier<Sample> samples) {}
 
+  /** All of one column have at most this many bits, so that some blocks can be narrowed. */
+  private static Kind bounded(String type, int bits, Random random) {
+    return new Kind(type, () -> Sample.bare(new BigInteger(bits, random)));
+  }
+
   private static Kind scalar(Random random) {
     List<Kind> kinds =
         List.of(
             new Kind("Int8", () -> Sample.bare((byte) random.nextInt())),
-            new Kind("UInt64", () -> Sample.bare(new BigInteger(64, random))),
+            bounded("UInt64", 64, random),
+            bounded("UInt64", 16 + random.nextInt(2), random),
+            bounded("Int64", 32 + random.nextInt(2), random),
+            new Kind("Int64", () -> Sample.bare(random.nextInt(20) - 1)),
             new Kind("Int128", () -> Sample.bare(new BigInteger(127, random).negate())),
             new Kind("UInt128", () -> Sample.bare(new BigInteger(128, random))),
             new Kind("Int256", () -> Sample.bare(new BigInteger(255, random).negate())),
@@ -182,7 +190,7 @@ class ColumnTypesInClickHouseTest {
     block.putVarint(1);
     block.putVarint(ROWS + 1);
     block.putString("v");
-    block.putString(type.name());
+    block.putString(vector.narrow(type.name()));
     vector.drainTo(block);
 
     insert(block.toArray());

@@ -33,6 +33,9 @@ final class Inserts {
           "2000000000",
           "max_partitions_per_insert_block",
           "0",
+          // A block may declare a narrower type than its column's.
+          "input_format_native_allow_types_conversion",
+          "1",
           "max_insert_threads",
           "1",
           // Replacing rows within the block would double the insert's cost. Merges do it anyway.

@@ -32,7 +32,9 @@ public final class BlockBuilder {
     this.table = table;
     PathColumn path = table.path();
     order =
-        path != null && ClickHouseSql.isSortedByPath(table.definition()) ? new PathOrder() : null;
+        path != null && ClickHouseSql.isSortedByPath(table.definition())
+            ? new PathOrder(table)
+            : null;
 
     if (path != null) {
       addColumn(path.name(), ColumnTypes.parse("String"));
@@ -50,19 +52,20 @@ public final class BlockBuilder {
   public void add(Rows rows) {
     size += rows.size();
     if (order == null) {
-      append(rows);
+      append(rows, rows.starts());
     } else {
       order.add(rows);
     }
   }
 
-  /** Works a column at a time, so that each inner loop sees one type. */
-  private void append(Rows rows) {
-    int count = rows.count();
+  /** Takes the rows that begin there. It works by column, so that each inner loop sees one type. */
+  private void append(Rows rows, int[] starts) {
+    int count = starts.length;
     int[] cursors = new int[count];
     int[] ends = new int[count];
     boolean anyTombstone = false;
-    for (int i = 0, row = 0; i < count; row = ends[i++]) {
+    for (int i = 0; i < count; i++) {
+      int row = starts[i];
       cursors[i] = rows.values(row);
       ends[i] = rows.end(row);
       long version = rows.version(row);
@@ -102,7 +105,7 @@ public final class BlockBuilder {
     block.putVarint(count);
     for (int i = 0; i < columns.size(); i++) {
       block.putString(columns.get(i).name());
-      block.putString(columns.get(i).type());
+      block.putString(vectors.get(i).narrow(columns.get(i).type()));
       vectors.get(i).drainTo(block);
     }
     block.putString(Column.VERSION);

@@ -1,11 +1,10 @@
 package io.millrace.connectors.clickhouse.writer;
 
 import io.millrace.connectors.row.Rows;
-import io.millrace.connectors.row.RowsBuilder;
+import io.millrace.connectors.row.Table;
 import io.millrace.connectors.row.type.Bytes;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
 
 /**
  * Holds back a block's rows, and gives them in the order of their paths' first characters.
@@ -19,46 +18,70 @@ final class PathOrder {
   private static final int INDEX_BITS = Long.SIZE - 4 * CHARACTERS;
   private static final int DIGIT_BITS = 11;
 
-  private final List<Rows> held = new ArrayList<>();
+  /** Rows are passed on so many at once, which fit a processor's cache. */
+  private static final int SLICE = 512;
+
+  private static final int CACHE_LINE = 64;
+
+  private final Table table;
+  private final Bytes held = new Bytes(0);
   private int count;
 
+  /** Only so that the reads of {@link #prefetch} are not optimised away. */
+  @SuppressWarnings("unused")
+  private int sum;
+
+  PathOrder(Table table) {
+    this.table = table;
+  }
+
   void add(Rows rows) {
-    held.add(rows);
+    held.put(rows.data());
     count += rows.count();
   }
 
-  /** Passes on the rows in runs that fit a processor's cache. Equal ones keep their order. */
-  void drainTo(Consumer<Rows> out) {
-    // Few rows are not worth the counters of a sort, and too many have no room for their indexes.
-    if (count < 1 << DIGIT_BITS || count > 1 << INDEX_BITS) {
-      held.forEach(out);
-    } else {
-      drainSortedTo(out);
+  /** Passes on where the rows begin, a slice at a time. Equal ones keep their order. */
+  void drainTo(BiConsumer<Rows, int[]> out) {
+    Rows rows = new Rows(table, held.array(), count, 0);
+    int[] order = order(rows);
+    for (int from = 0; from < count; from += SLICE) {
+      int[] slice = Arrays.copyOfRange(order, from, Math.min(count, from + SLICE));
+      prefetch(slice);
+      out.accept(rows, slice);
     }
-    held.clear();
+    held.truncate(0);
     count = 0;
   }
 
-  private void drainSortedTo(Consumer<Rows> out) {
-    // For each row, its characters above its index; and by index, its run above its place there.
-    long[] keys = new long[count];
-    long[] places = new long[count];
-    for (int run = 0, index = 0; run < held.size(); run++) {
-      Rows rows = held.get(run);
-      for (int row = 0; row < rows.size(); row = rows.end(row), index++) {
-        keys[index] = characters(rows.data(), rows.values(row)) << INDEX_BITS | index;
-        places[index] = (long) run << 32 | row;
-      }
+  private static int[] order(Rows rows) {
+    int[] starts = rows.starts();
+    // Few rows are not worth the counters of a sort, and too many have no room for their indexes.
+    if (starts.length < 1 << DIGIT_BITS || starts.length > 1 << INDEX_BITS) {
+      return starts;
     }
-    RowsBuilder sorted = new RowsBuilder(held.get(0).table());
-    for (long key : sort(keys)) {
-      long place = places[(int) key & ((1 << INDEX_BITS) - 1)];
-      sorted.copy(held.get((int) (place >> 32)), (int) place);
-      if (sorted.isFull()) {
-        sorted.drainTo(out);
-      }
+    // For each row, its characters above its index.
+    long[] keys = new long[starts.length];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = characters(rows.data(), rows.values(starts[i])) << INDEX_BITS | i;
     }
-    sorted.drainTo(out);
+    long[] sorted = sort(keys);
+    int[] order = new int[starts.length];
+    for (int i = 0; i < order.length; i++) {
+      order[i] = starts[(int) sorted[i] & ((1 << INDEX_BITS) - 1)];
+    }
+    return order;
+  }
+
+  /** A short loop overlaps its waits for memory. */
+  private void prefetch(int[] rows) {
+    byte[] data = held.array();
+    int last = held.size() - 1;
+    int read = 0;
+    for (int row : rows) {
+      read += data[row];
+      read += data[Math.min(last, row + CACHE_LINE)] + data[Math.min(last, row + 2 * CACHE_LINE)];
+    }
+    sum = read;
   }
 
   /** A radix sort from the lowest digit up. Unlike one that compares, it mispredicts no branch. */

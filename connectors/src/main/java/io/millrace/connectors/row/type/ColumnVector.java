@@ -8,6 +8,15 @@ public interface ColumnVector {
    */
   void append(byte[] rows, int[] cursors, byte[] absent, int count);
 
+  /**
+   * May repack what was gathered as a smaller type, which ClickHouse casts back, and which costs
+   * less to compress. Takes the column's type, and returns the one that a block must declare. Only
+   * {@link #drainTo} may follow.
+   */
+  default String narrow(String type) {
+    return type;
+  }
+
   /** Writes what was gathered, and forgets it. */
   void drainTo(Bytes block);
 

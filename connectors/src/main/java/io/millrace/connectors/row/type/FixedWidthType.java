@@ -44,8 +44,8 @@ abstract class FixedWidthType extends ColumnType {
   }
 
   /** Values end to end. */
-  static final class Vector implements ColumnVector {
-    private final Bytes values = new Bytes(0);
+  static class Vector implements ColumnVector {
+    final Bytes values = new Bytes(0);
     private final byte[] blank;
 
     Vector(byte[] blank) {

@@ -2,6 +2,7 @@ package io.millrace.connectors.row.type;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Vector;
 
 /** Int8 to Int64, and UInt8 to UInt64. */
 public final class IntegerType extends FixedWidthType {
@@ -26,6 +27,37 @@ public final class IntegerType extends FixedWidthType {
 
   private boolean isUnsigned64() {
     return min == 0 && width == 8;
+  }
+
+  @Override
+  public ColumnVector newVector() {
+    return width == Long.BYTES ? new LongVector() : super.newVector();
+  }
+
+  /** Most 64-bit columns hold small numbers, and LZ4 would spend a match on each one's zeros. */
+  private static final class LongVector extends Vector {
+    LongVector() {
+      super(new byte[Long.BYTES]);
+    }
+
+    @Override
+    public String narrow(String type) {
+      byte[] data = values.array();
+      int count = values.size() / Long.BYTES;
+      long bits = 0;
+      for (int i = 0; i < count; i++) {
+        bits |= Bytes.getLong(data, i * Long.BYTES);
+      }
+      if (bits >>> Integer.SIZE != 0) {
+        return type;
+      }
+      int width = bits >>> Short.SIZE == 0 ? Short.BYTES : Integer.BYTES;
+      for (int i = 0; i < count; i++) {
+        Bytes.setInt(data, i * width, Bytes.getInt(data, i * Long.BYTES));
+      }
+      values.truncate(count * width);
+      return "UInt" + Byte.SIZE * width;
+    }
   }
 
   /** Reads a value. A UInt64 past the range of a long comes out negative. */

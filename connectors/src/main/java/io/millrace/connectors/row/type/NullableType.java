@@ -91,6 +91,11 @@ public final class NullableType extends ColumnType {
       }
 
       @Override
+      public String narrow(String type) {
+        return "Nullable(" + values.narrow(inner.name()) + ")";
+      }
+
+      @Override
       public void drainTo(Bytes block) {
         ColumnVector.drain(nulls, block);
         values.drainTo(block);

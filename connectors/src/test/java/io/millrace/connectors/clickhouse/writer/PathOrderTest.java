@@ -26,7 +26,7 @@ class PathOrderTest {
   @Test
   void rowsComeInTheOrderOfTheirPathsFirstCharactersAndOtherwiseAsTheyCame() {
     Random random = new Random(1);
-    PathOrder order = new PathOrder();
+    PathOrder order = new PathOrder(TABLE);
     for (int block = 0; block < 2; block++) {
       List<Map.Entry<String, Long>> given = new ArrayList<>();
       RowsBuilder rows = new RowsBuilder(TABLE);
@@ -44,8 +44,8 @@ class PathOrderTest {
 
       List<Map.Entry<String, Long>> taken = new ArrayList<>();
       order.drainTo(
-          some -> {
-            for (int row = 0; row < some.size(); row = some.end(row)) {
+          (some, starts) -> {
+            for (int row : starts) {
               taken.add(
                   Map.entry(
                       (String) ColumnTypes.parse("String").read(some.data(), some.values(row)),
