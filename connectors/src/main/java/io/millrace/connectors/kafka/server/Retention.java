@@ -10,7 +10,6 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
@@ -49,11 +48,15 @@ public final class Retention {
 
   /** Those topics of a table's positions that keep only the last record of each key. */
   public static List<String> compacted(KafkaServer server, Map<String, Long> positions) {
+    return server.ask(admin -> compacted(admin, positions));
+  }
+
+  private static List<String> compacted(Admin admin, Map<String, Long> positions) {
     List<ConfigResource> topics =
         topics(positions.keySet()).stream()
             .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
             .toList();
-    try (Admin admin = KafkaClients.admin(server)) {
+    try {
       return Partitions.await(admin.describeConfigs(topics).all()).entrySet().stream()
           .filter(
               each ->
@@ -68,8 +71,6 @@ public final class Retention {
       throw new Refusal(
           "Kafka does not say whether a topic is compacted (%s). Grant DescribeConfigs on the topics."
               .formatted(e.getMessage()));
-    } catch (KafkaException e) {
-      throw server.explain(e);
     }
   }
 
