@@ -1,5 +1,7 @@
 package io.millrace.connectors.postgres.feed;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import io.millrace.connectors.postgres.catalog.Postgres;
 import io.millrace.connectors.postgres.catalog.SourceTable;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,21 +59,24 @@ public record Selection(
     public List<Feed> permitted(
         Postgres postgres, String pipeline, Set<String> copied, Consumer<String> reasons)
         throws SQLException {
-      Map<String, SourceTable> fresh = Maps.filterKeys(matched, table -> !copied.contains(table));
-      if (fresh.isEmpty()) {
-        return feeds;
+      Map<String, List<String>> denied =
+          denied(postgres, pipeline, table -> !copied.contains(table));
+      denied.values().forEach(problems -> problems.forEach(reasons));
+      return feeds.stream().filter(feed -> !denied.containsKey(feed.table())).toList();
+    }
+
+    /** What keeps the user from some matched tables' sources, by the names of their copies. */
+    private Map<String, List<String>> denied(
+        Postgres postgres, String pipeline, Predicate<String> wanted) throws SQLException {
+      Map<String, SourceTable> sources = Maps.filterKeys(matched, wanted::test);
+      if (sources.isEmpty()) {
+        return Map.of();
       }
-      TableRights rights = new TableRights(postgres, pipeline, fresh.values());
-      List<Feed> permitted = new ArrayList<>();
-      for (Feed feed : feeds) {
-        List<String> problems =
-            rights.problems(Stream.ofNullable(fresh.get(feed.table())).toList());
-        problems.forEach(reasons);
-        if (problems.isEmpty()) {
-          permitted.add(feed);
-        }
-      }
-      return permitted;
+      TableRights rights = new TableRights(postgres, pipeline, sources.values());
+      Map<String, List<String>> denied = new TreeMap<>();
+      sources.forEach((table, source) -> denied.put(table, rights.problems(List.of(source))));
+      denied.values().removeIf(List::isEmpty);
+      return denied;
     }
   }
 
@@ -86,15 +92,13 @@ public record Selection(
       throws SQLException {
     Map<TableName, String> reasons =
         new LinkedHashMap<>(Maps.transformValues(resolved.unfit(), BadSetting::problem));
-    if (!resolved.matched().isEmpty()) {
-      TableRights rights = new TableRights(postgres, pipeline, resolved.matched().values());
-      for (SourceTable source : new TreeMap<>(resolved.matched()).values()) {
-        List<String> problems = rights.problems(List.of(source));
-        if (!problems.isEmpty()) {
-          reasons.put(source.name(), String.join(" ", problems));
-        }
-      }
-    }
+    resolved
+        .denied(postgres, pipeline, table -> true)
+        .forEach(
+            (table, problems) ->
+                reasons.put(
+                    requireNonNull(resolved.matched().get(table)).name(),
+                    String.join(" ", problems)));
     List<Obstacle> obstacles = new ArrayList<>();
     reasons.forEach(
         (source, reason) ->
