@@ -20,7 +20,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
 
 /**
  * Gathers what is wrong, so that one failed step does not hide the next. Steps that run side by
@@ -45,8 +44,6 @@ final class Findings {
   }
 
   Findings(Pipeline pipeline) {
-    // SLF4J prints a complaint if two threads are the first to ask it for a logger.
-    LoggerFactory.getILoggerFactory();
     this.pipeline = pipeline;
   }
 

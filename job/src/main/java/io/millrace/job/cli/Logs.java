@@ -10,6 +10,14 @@ import org.slf4j.LoggerFactory;
 final class Logs {
   private Logs() {}
 
+  /**
+   * SLF4J prints a complaint if two threads are the first to ask it for a logger. Under {@code
+   * flink run}, Flink has started it.
+   */
+  static void start() {
+    LoggerFactory.getILoggerFactory();
+  }
+
   static Logger of(Class<?> type) {
     return LoggerFactory.getLogger(type);
   }

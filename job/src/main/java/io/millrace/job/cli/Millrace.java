@@ -66,9 +66,20 @@ public final class Millrace {
     return line.setExpandAtFiles(false)
         .registerConverter(Duration.class, Millrace::duration)
         .registerConverter(InetSocketAddress.class, Millrace::address)
+        .setExecutionStrategy(Millrace::run)
         .setParameterExceptionHandler((failure, given) -> reportCall(failure))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> report(failure, command.getErr()));
+  }
+
+  /** Help does not wait for the logging to start. */
+  private static int run(CommandLine.ParseResult parsed) {
+    Integer helped = CommandLine.executeHelpRequest(parsed);
+    if (helped != null) {
+      return helped;
+    }
+    Logs.start();
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   private static Duration duration(String text) {
