@@ -4,11 +4,9 @@ import com.google.common.collect.Sets;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketOption;
 import java.util.Set;
-import javax.net.SocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * JDK reads with two system calls, and it does not tell whether more has come. These sockets lie
  * under TLS, read ahead, and tell that through an option, which TLS passes down.
  */
-public class BufferedSockets extends SocketFactory {
+public final class BufferedSockets extends UnconnectedSockets {
   /** How many bytes can be read without waiting. */
   static final SocketOption<Integer> UNREAD = new Unread("UNREAD", Integer.class);
 
@@ -63,29 +61,5 @@ public class BufferedSockets extends SocketFactory {
   @Override
   public Socket createSocket() {
     return new Buffered();
-  }
-
-  @Override
-  public Socket createSocket(String host, int port) {
-    throw unconnectedOnly();
-  }
-
-  @Override
-  public Socket createSocket(String host, int port, InetAddress local, int localPort) {
-    throw unconnectedOnly();
-  }
-
-  @Override
-  public Socket createSocket(InetAddress host, int port) {
-    throw unconnectedOnly();
-  }
-
-  @Override
-  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) {
-    throw unconnectedOnly();
-  }
-
-  private static UnsupportedOperationException unconnectedOnly() {
-    return new UnsupportedOperationException("The PostgreSQL driver connects its sockets itself");
   }
 }

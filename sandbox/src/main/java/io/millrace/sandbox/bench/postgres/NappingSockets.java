@@ -1,6 +1,6 @@
 package io.millrace.sandbox.bench.postgres;
 
-import io.millrace.connectors.postgres.wire.BufferedSockets;
+import io.millrace.connectors.postgres.wire.UnconnectedSockets;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * Sockets that nap when they are drained. PostgreSQL makes a system call for each message of the
  * WAL, and sends twice as fast when no reader has to be woken for each.
  */
-public final class NappingSockets extends BufferedSockets {
+public final class NappingSockets extends UnconnectedSockets {
   private static final Duration NAP = Duration.ofMillis(20);
 
   @Override
