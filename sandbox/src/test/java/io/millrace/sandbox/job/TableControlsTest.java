@@ -102,6 +102,26 @@ class TableControlsTest {
     assertThat(tables.at("/0/examples/0/key/0").asText()).isEqualTo("7");
   }
 
+  @Test
+  void aWildcardsTableThatLosesItsKeyWhileTheStreamIsCutStopsTheJob() throws Exception {
+    postgres.execute(
+        "create table a (id int primary key); create table b (like a including all); insert into a values (1)");
+    define("", "'pg_*': {postgres: public.*}");
+    run();
+    pipeline.allowFailovers();
+    String cut =
+        "select pg_terminate_backend(active_pid, 60000) from pg_replication_slots where database = current_database();";
+    postgres.execute("create table never_copied (n int);" + cut + "insert into b values (1)");
+    pipeline.awaitCaughtUp();
+
+    // In one transaction, so that only the next stream can see that the key is gone.
+    postgres.execute("alter table a drop constraint a_pkey;" + cut + "insert into b values (2)");
+
+    assertThatThrownBy(
+            () -> pipeline.await("the next row", () -> column("select id from pg_b").contains("2")))
+        .hasStackTraceContaining("public.a has no key");
+  }
+
   /** Runs a wildcard as a user, named like the pipeline, who may read only the table a. */
   private void runWithFewRights() throws Exception {
     String user = pipeline.name();

@@ -108,7 +108,7 @@ public record Selection(
   }
 
   /** A matched table's feed, unless an earlier wildcard gives its name to another table. */
-  private Optional<Feed> copyOf(TableName source) {
+  public Optional<Feed> copyOf(TableName source) {
     return matched(source).filter(each -> feed(each.table()).equals(Optional.of(each)));
   }
 

@@ -51,6 +51,10 @@ final class Plans {
   private final Map<String, Shape> shapes;
   private final Set<String> current;
   private final Map<TableName, Plan> plans = new LinkedHashMap<>();
+
+  /** The tables that were loaded before this stream began, until the first plans are made. */
+  private final Set<String> inherited;
+
   private final List<StreamEvent> followed = new ArrayList<>();
   private @Nullable String awaitedMessage;
   private @Nullable Snapshot compared;
@@ -62,6 +66,7 @@ final class Plans {
     this.selection = selection;
     this.shapes = new HashMap<>(restored.shapes());
     this.current = new HashSet<>(restored.current());
+    this.inherited = new HashSet<>(shapes.keySet());
   }
 
   /** Compares every table with the catalog, and tells whether any differs. */
@@ -69,8 +74,8 @@ final class Plans {
     compared = postgres.snapshot();
     Selection.Resolved resolved = selection.resolve(postgres);
     for (Map.Entry<TableName, BadSetting> unfit : resolved.unfit().entrySet()) {
-      if (plans.containsKey(unfit.getKey())) {
-        // It has a copy, which would drift.
+      if (hasCopy(unfit.getKey())) {
+        // Left out, it would drift.
         throw unfit.getValue();
       }
       warnOnce(unfit.getValue().problem());
@@ -81,7 +86,9 @@ final class Plans {
     boolean anyGone = plans.keySet().retainAll(sources);
     current.retainAll(feeds.stream().map(Feed::table).collect(Collectors.toSet()));
     try {
-      return compare(feeds) || anyGone;
+      boolean anyChanged = compare(feeds);
+      inherited.clear();
+      return anyChanged || anyGone;
     } catch (BadSetting e) {
       if (selection.feeds().stream().anyMatch(feed -> feed.table().equals(e.table()))
           || !e.setting().equals("postgres")) {
@@ -91,6 +98,11 @@ final class Plans {
       compareAll();
       return true;
     }
+  }
+
+  private boolean hasCopy(TableName source) {
+    return plans.containsKey(source)
+        || selection.copyOf(source).map(Feed::table).filter(inherited::contains).isPresent();
   }
 
   /** Whether every table has been compared since this committed transaction became visible. */
