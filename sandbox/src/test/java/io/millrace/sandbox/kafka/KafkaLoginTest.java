@@ -95,9 +95,12 @@ class KafkaLoginTest {
   }
 
   private static AclBinding allow(String topic, AclOperation operation) {
+    return allow(new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL), operation);
+  }
+
+  private static AclBinding allow(ResourcePattern resources, AclOperation operation) {
     return new AclBinding(
-        new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
-        new AccessControlEntry("User:mill", "*", operation, AclPermissionType.ALLOW));
+        resources, new AccessControlEntry("User:mill", "*", operation, AclPermissionType.ALLOW));
   }
 
   @Test
@@ -155,6 +158,28 @@ class KafkaLoginTest {
           .asString()
           .contains("does not let this user read listed.");
       pipeline.stop();
+      assertThatGroupsNeedReadBeforeTheyExist(broker, pipeline);
+    }
+  }
+
+  private static void assertThatGroupsNeedReadBeforeTheyExist(
+      KafkaServer broker, TestPipeline pipeline) throws Exception {
+    var groups =
+        new ResourcePattern(ResourceType.GROUP, pipeline.name() + ".", PatternType.PREFIXED);
+    try (var admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()))) {
+      grant(admin, allow(groups, AclOperation.DESCRIBE));
+      assertThat(Preflight.noteOnGroups(pipeline.read())).isPresent();
+      grant(admin, allow(groups, AclOperation.READ));
+      assertThat(Preflight.noteOnGroups(pipeline.read())).isEmpty();
+      assertThat(admin.listGroups().all().get()).isEmpty();
+    }
+  }
+
+  /** The broker learns of an ACL a moment after the controller has taken it. */
+  private static void grant(Admin admin, AclBinding acl) throws Exception {
+    admin.createAcls(List.of(acl)).all().get();
+    while (admin.describeAcls(acl.toFilter()).values().get().isEmpty()) {
+      Thread.sleep(10);
     }
   }
 }

@@ -7,12 +7,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -58,22 +62,41 @@ public final class KafkaRights {
                 + committing(pipeline));
   }
 
-  /** Of a group that does not exist yet, Kafka tells only whether it may be described. */
   private static boolean mayCommit(Admin admin, List<String> groups) {
     var options = new DescribeConsumerGroupsOptions().includeAuthorizedOperations(true);
-    for (var answer : admin.describeConsumerGroups(groups, options).describedGroups().values()) {
+    for (var answer : admin.describeConsumerGroups(groups, options).describedGroups().entrySet()) {
       try {
-        Set<AclOperation> allowed = Partitions.await(answer).authorizedOperations();
+        Set<AclOperation> allowed = Partitions.await(answer.getValue()).authorizedOperations();
         if (allowed != null && !allowed.isEmpty() && !allowed.contains(AclOperation.READ)) {
           return false;
         }
       } catch (GroupAuthorizationException e) {
         return false;
-      } catch (GroupIdNotFoundException | TimeoutException e) {
-        // The first commit makes it, and on a new cluster its coordinator too.
+      } catch (GroupIdNotFoundException e) {
+        if (deniesRead(admin, answer.getKey())) {
+          return false;
+        }
+      } catch (TimeoutException e) {
+        // On a new cluster, the first commit makes the group's coordinator.
       }
     }
     return true;
+  }
+
+  /**
+   * Kafka lists no operations for a group that does not exist yet. Leaving a group takes Read, as a
+   * commit does, and changes nothing if the member is one that never was.
+   */
+  private static boolean deniesRead(Admin admin, String group) {
+    var nobody = new MemberToRemove("millrace-check-" + UUID.randomUUID());
+    var options = new RemoveMembersFromConsumerGroupOptions(List.of(nobody));
+    try {
+      Partitions.await(admin.removeMembersFromConsumerGroup(group, options).all());
+      return false;
+    } catch (ApiException e) {
+      // With Read, the answer is that the member is unknown.
+      return e instanceof GroupAuthorizationException;
+    }
   }
 
   private String allow(String operation, String resources) {
