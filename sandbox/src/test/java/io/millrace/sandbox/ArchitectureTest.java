@@ -29,6 +29,10 @@ class ArchitectureTest {
     "connectors.row, connectors.postgres",
     "connectors.row, connectors.kafka",
     "connectors.row, connectors.clickhouse",
+    "connectors.text, connectors.row",
+    "connectors.text, connectors.postgres",
+    "connectors.text, connectors.kafka",
+    "connectors.text, connectors.clickhouse",
     "connectors, job",
     "connectors, sandbox",
     "job, sandbox"

@@ -2,10 +2,10 @@ package io.millrace.job.cli;
 
 import com.google.errorprone.annotations.FormatMethod;
 import io.millrace.connectors.clickhouse.server.AlterRow;
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.alter.Details;
 import io.millrace.job.alter.Preview;
 import io.millrace.job.text.Amounts;
-import io.millrace.job.text.Printable;
 import io.millrace.job.text.TextTable;
 import java.util.List;
 import java.util.Objects;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Table;
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.check.Preflight;
 import io.millrace.job.check.Problems;
 import io.millrace.job.pipeline.Pipeline;
-import io.millrace.job.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.kafka.feed.KafkaFeed;
 import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.init.Draft;
 import io.millrace.job.init.Head;
 import io.millrace.job.init.PinotDraft;
 import io.millrace.job.init.PostgresDraft;
 import io.millrace.job.init.TopicDraft;
 import io.millrace.job.pipeline.Pipeline;
-import io.millrace.job.text.Printable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

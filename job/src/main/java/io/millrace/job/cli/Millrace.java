@@ -2,9 +2,9 @@ package io.millrace.job.cli;
 
 import com.google.common.net.HostAndPort;
 import io.millrace.connectors.row.Refusal;
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.check.Problems;
 import io.millrace.job.pipeline.Durations;
-import io.millrace.job.text.Printable;
 import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,7 +1,7 @@
 package io.millrace.job.cli;
 
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.check.Blueprint;
-import io.millrace.job.text.Printable;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,9 +1,9 @@
 package io.millrace.job.cli;
 
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.rewind.Rewind;
 import io.millrace.job.rewind.Savepoint;
 import io.millrace.job.run.StateDir;
-import io.millrace.job.text.Printable;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

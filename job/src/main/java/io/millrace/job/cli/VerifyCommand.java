@@ -1,8 +1,8 @@
 package io.millrace.job.cli;
 
 import io.millrace.connectors.row.type.Names;
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.pipeline.Pipeline;
-import io.millrace.job.text.Printable;
 import io.millrace.job.verify.Verdict;
 import io.millrace.job.verify.Verification;
 import java.time.Duration;

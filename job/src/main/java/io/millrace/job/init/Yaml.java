@@ -2,7 +2,7 @@ package io.millrace.job.init;
 
 import static java.util.stream.Collectors.joining;
 
-import io.millrace.job.text.Printable;
+import io.millrace.connectors.text.Printable;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;

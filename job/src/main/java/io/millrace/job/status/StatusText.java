@@ -1,8 +1,8 @@
 package io.millrace.job.status;
 
 import io.millrace.connectors.postgres.catalog.SlotUse;
+import io.millrace.connectors.text.Printable;
 import io.millrace.job.text.Amounts;
-import io.millrace.job.text.Printable;
 import io.millrace.job.text.TextTable;
 import java.util.ArrayList;
 import java.util.List;

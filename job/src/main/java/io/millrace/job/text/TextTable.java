@@ -2,6 +2,7 @@ package io.millrace.job.text;
 
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.connectors.text.Printable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** Text for people: safe in a terminal, and with amounts that are easy to read. */
+/** Text for people: tables, and amounts that are easy to read. */
 @NullMarked
 package io.millrace.job.text;
 

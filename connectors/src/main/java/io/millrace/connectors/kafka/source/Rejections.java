@@ -1,5 +1,6 @@
 package io.millrace.connectors.kafka.source;
 
+import io.millrace.connectors.text.Printable;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ final class Rejections {
       lastAlarm = nanoTime;
       alarm.accept(
           "table \"%s\" rejected %d of its last %d records. The last reason: %s. Check its format and columns, then run `millrace dead-letters replay`."
-              .formatted(table, rejected, records, lastReason.replaceAll("[\\p{C}\\p{Z}]", " ")));
+              .formatted(table, rejected, records, Printable.line(lastReason)));
     }
     records = 0;
     rejected = 0;

@@ -22,7 +22,7 @@ class RejectionsTest {
     IntStream.range(0, 50).forEach(unused -> rejections.add("a\033b\u009bc\u2028d"));
     rejections.judge(50, 0);
 
-    assertThat(alarms).singleElement().asString().contains("reason: a b c d.");
+    assertThat(alarms).singleElement().asString().contains("reason: a\\u001bb\\u009bc\\u2028d.");
   }
 
   @Test

@@ -1,4 +1,4 @@
-package io.millrace.job.text;
+package io.millrace.connectors.text;
 
 import static java.util.stream.Collectors.joining;
 
