@@ -1,5 +1,6 @@
 package io.millrace.job.dedup;
 
+import com.google.common.base.Stopwatch;
 import io.millrace.connectors.row.Element;
 import io.millrace.connectors.row.EpochOperator;
 import io.millrace.connectors.row.Epochs;
@@ -23,6 +24,7 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class WinnersOperator extends EpochOperator
     implements OneInputStreamOperator<Addressed, Element> {
   private static final long serialVersionUID = 1L;
-  private static final long TIDY_MILLIS = 100;
+  private static final long TIDY_EVERY_MILLIS = 1000;
+  private static final long TIDY_FOR_MILLIS = 50;
 
   private final String pipeline;
   private final Roster roster;
@@ -85,9 +88,23 @@ public final class WinnersOperator extends EpochOperator
     stamps = new Stamps(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
     rules = new Rules(pipeline, stamps, pages, entries, this::emit);
     expiries = new HashMap<>();
-    var unused =
-        getProcessingTimeService()
-            .scheduleWithFixedDelay(now -> entries.tidy(), TIDY_MILLIS, TIDY_MILLIS);
+    tidyAfter(TIDY_EVERY_MILLIS);
+  }
+
+  /**
+   * A periodic timer would not wait for a slow turn to end, and the next ones would starve rows.
+   */
+  private void tidyAfter(long millis) {
+    ProcessingTimeService timers = getProcessingTimeService();
+    var unused = timers.registerTimer(timers.getCurrentProcessingTime() + millis, now -> tidy());
+  }
+
+  /** With much to do, it takes a fifth of the time. */
+  private void tidy() {
+    Stopwatch taken = Stopwatch.createStarted();
+    entries.tidy(() -> taken.elapsed().toMillis() < TIDY_FOR_MILLIS);
+    long millis = taken.elapsed().toMillis();
+    tidyAfter(millis < TIDY_FOR_MILLIS ? TIDY_EVERY_MILLIS : 4 * millis);
   }
 
   private Path localFolder(int subtask) {
@@ -114,9 +131,9 @@ public final class WinnersOperator extends EpochOperator
 
   @Override
   public void close() throws Exception {
-    super.close();
     if (spool != null) {
       spool.close();
     }
+    super.close();
   }
 }

@@ -95,6 +95,17 @@ final class Buffer {
     }
   }
 
+  /** About this many bytes of its keys' newest entries, picked by their hashes. */
+  Bytes sample(int size) {
+    Bytes sample = new Bytes(0);
+    for (int slot = 0; slot < slots.length && count > 0 && sample.size() < size; slot++) {
+      if (slots[slot] != 0) {
+        Entry.copy(sample, data(), (int) slots[slot] - 1);
+      }
+    }
+    return sample;
+  }
+
   /** Returns where the entries begin that have come since the last call. */
   int takeTail() {
     int from = tail;

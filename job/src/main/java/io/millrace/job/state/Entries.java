@@ -3,6 +3,7 @@ package io.millrace.job.state;
 import io.millrace.connectors.row.type.Bytes;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.function.BooleanSupplier;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.jspecify.annotations.Nullable;
@@ -128,12 +129,19 @@ public final class Entries implements Cursor {
    * back, but never an older value of its key.
    */
   public void forget(long table, @Nullable Spent test) {
-    spent.put(table, test);
+    if (test == null) {
+      spent.remove(table);
+    } else {
+      spent.put(table, test);
+    }
   }
 
-  /** Looks in the next key group for what may be forgotten, in case no merge comes to it. */
-  public void tidy() {
-    if (!spent.isEmpty()) {
+  /**
+   * Frees what was replaced or may be forgotten, one key group after another. It returns once each
+   * has had its turn, or there is no more time.
+   */
+  public void tidy(BooleanSupplier hasTime) {
+    for (int left = groups.length; left > 0 && hasTime.getAsBoolean(); left--) {
       tidied = (tidied + 1) % groups.length;
       groups[tidied].tidy();
     }

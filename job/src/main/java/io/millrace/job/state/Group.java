@@ -19,6 +19,12 @@ final class Group {
   /** The share of spent entries that is worth a merge of its own. */
   private static final double SPENT = 0.25;
 
+  /** How many bytes of a run are looked at to judge that. */
+  private static final int SAMPLE = 4096;
+
+  /** The buffer is copied whole into the journal and into a merge. */
+  private static final long LARGEST_BUFFER = 4 << 20;
+
   private final Buffer buffer = new Buffer();
   private final Journal journal;
   private final Spool spool;
@@ -41,7 +47,7 @@ final class Group {
     this.spool = spool;
     this.spent = spent;
     this.pace = pace;
-    this.limit = (long) (budget * pace);
+    this.limit = (long) (Math.min(LARGEST_BUFFER, budget) * pace);
     journal.replay(this::replay);
   }
 
@@ -84,7 +90,7 @@ final class Group {
             buffer.count() + inputs.stream().mapToLong(Run::count).sum(),
             buffer.size() + inputs.stream().mapToLong(Run::size).sum());
     List<Merge.Source> sources = new ArrayList<>(List.of(buffer.drain(limit)));
-    inputs.forEach(run -> sources.add(run.source()));
+    inputs.forEach(run -> sources.add(run.source(Spool.BLOCK)));
     boolean hidesOlder = merged < runs.length;
     Merge.run(
         sources,
@@ -99,40 +105,48 @@ final class Group {
     runs = ObjectArrays.concat(writer.finish(), Arrays.copyOfRange(runs, merged, runs.length));
   }
 
-  /** The entry must have a value. */
   private boolean isSpent(byte[] data, int at) {
     Cursor.Spent test = spent.get(Entry.table(data, at));
-    return test != null && test.test(data, Entry.value(data, at));
+    return test != null
+        && Entry.length(data, at) != Entry.REMOVED
+        && test.test(data, Entry.value(data, at));
   }
 
   private void writeTail() {
     journal.append(buffer.data(), buffer.takeTail(), buffer.size());
   }
 
-  /** Makes every change durable. A journal that is much longer than its entries is written anew. */
+  /** Makes every change durable. */
   void flush() {
     trim();
     writeTail();
+  }
+
+  /** Merges all and writes the journal anew, if much of that was replaced or is spent. */
+  void tidy() {
     long size = buffer.size() + Arrays.stream(runs).mapToLong(Run::size).sum();
-    if (journal.size() > (1 + pace) * (size + Spool.BLOCK)) {
+    if (journal.size() > (1 + pace) * (size + Spool.BLOCK)
+        || (!spent.isEmpty() && spentSize() > SPENT * size)) {
       merge(runs.length);
-      journal.rewrite(runs[0].source());
+      journal.rewrite(runs[0].source(Spool.BLOCK));
     }
   }
 
-  /** Merges all, if a sample of the oldest run shows that much would be forgotten. */
-  void tidy() {
-    if (runs.length == 0) {
-      return;
+  /** An estimate, from samples. */
+  private double spentSize() {
+    double size = buffer.size() * spentShare(buffer.sample(SAMPLE));
+    for (Run run : runs) {
+      size += run.size() * spentShare(run.source(SAMPLE).next());
     }
-    Bytes sample = runs[runs.length - 1].source().next();
-    byte[] data = sample.array();
-    int spentSize = 0;
-    for (int at = 0; at < sample.size(); at = Entry.end(data, at)) {
-      spentSize += isSpent(data, at) ? Entry.end(data, at) - at : 0;
+    return size;
+  }
+
+  private double spentShare(Bytes entries) {
+    byte[] data = entries.array();
+    double share = 0;
+    for (int at = 0; at < entries.size(); at = Entry.end(data, at)) {
+      share += isSpent(data, at) ? (double) (Entry.end(data, at) - at) / entries.size() : 0;
     }
-    if (spentSize > SPENT * sample.size()) {
-      merge(runs.length);
-    }
+    return share;
   }
 }

@@ -2,10 +2,12 @@ package io.millrace.job.state;
 
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.type.Bytes;
+import org.apache.flink.runtime.execution.CancelTaskException;
 
 /**
  * The durable copy of one key group's entries: records with the numbers from 0 up, in which a later
- * entry replaces an earlier one. A checkpoint adds one record, however many keys have changed.
+ * entry replaces an earlier one. A checkpoint or a full buffer adds one record, however many keys
+ * have changed.
  */
 final class Journal {
   private static final int FORMAT = 1;
@@ -36,6 +38,10 @@ final class Journal {
   /** Reads what an earlier run left. It must come before all else. */
   void replay(Reader reader) {
     for (byte[] record; (record = records.get(keyOf(count))) != null; count++) {
+      // A replay can take minutes, and nothing else in it would notice a cancellation.
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancelTaskException();
+      }
       if (record[0] != FORMAT) {
         throw Refusal.newerState("journal", record[0]);
       }

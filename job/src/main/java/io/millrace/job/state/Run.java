@@ -120,8 +120,8 @@ final class Run {
     entries.read(startOf(bucket), startOf(bucket + 1), out);
   }
 
-  /** All its entries, about a block at a time. Each such share is a fair sample. */
-  Merge.Source source() {
+  /** All its entries, about this many bytes at a time. Each such share is a fair sample. */
+  Merge.Source source(int bytes) {
     return new Merge.Source() {
       private final Bytes share = new Bytes(0);
       private long bucket;
@@ -129,7 +129,7 @@ final class Run {
       @Override
       public Bytes next() {
         long from = startOf(bucket);
-        while (bucket < buckets && startOf(bucket) - from < Spool.BLOCK) {
+        while (bucket < buckets && startOf(bucket) - from < bytes) {
           bucket++;
         }
         entries.read(from, startOf(bucket), share);

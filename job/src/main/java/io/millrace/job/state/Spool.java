@@ -1,5 +1,6 @@
 package io.millrace.job.state;
 
+import com.google.common.collect.ObjectArrays;
 import io.millrace.connectors.row.type.Bytes;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.Closeable;
@@ -11,7 +12,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.nio.file.StandardOpenOption;
 
 /**
  * A file of blocks that only this process can reach, and that goes with it. It is read through
@@ -27,6 +28,10 @@ public final class Spool implements Closeable {
 
   private final Path folder;
   private final RandomAccessFile file;
+
+  /** Of a descriptor of its own, since an interrupt closes it. */
+  private final FileChannel mappings;
+
   private final IntArrayList free = new IntArrayList();
   private ByteBuffer[] windows = new ByteBuffer[0];
   private int blocks;
@@ -35,6 +40,7 @@ public final class Spool implements Closeable {
     this.folder = folder;
     Path path = Files.createTempFile(folder, "millrace-", ".spool");
     file = new RandomAccessFile(path.toFile(), "rw");
+    mappings = FileChannel.open(path, StandardOpenOption.READ);
     Files.delete(path);
   }
 
@@ -44,18 +50,16 @@ public final class Spool implements Closeable {
     long address = (long) block << BLOCK_BITS;
     try {
       if (address >> WINDOW_BITS == windows.length) {
-        windows = Arrays.copyOf(windows, windows.length + 1);
-        windows[windows.length - 1] =
-            file.getChannel()
-                .map(FileChannel.MapMode.READ_ONLY, address, WINDOW)
-                .order(ByteOrder.LITTLE_ENDIAN);
+        file.setLength(address + WINDOW);
+        ByteBuffer window = mappings.map(FileChannel.MapMode.READ_ONLY, address, WINDOW);
+        windows = ObjectArrays.concat(windows, window.order(ByteOrder.LITTLE_ENDIAN));
       }
       file.seek(address);
       file.write(bytes, from, length);
     } catch (IOException e) {
       throw new UncheckedIOException(
-          "Could not write the job's keys to %s: %s. Make room there, or give Flink another io.tmp.dirs."
-              .formatted(folder, e.getMessage()),
+          "Could not write the job's keys to %s (%s). Make room there, or move it: it lies in --state-dir, or on a cluster in io.tmp.dirs."
+              .formatted(folder, e),
           e);
     }
     return block;
@@ -97,7 +101,8 @@ public final class Spool implements Closeable {
   @Override
   public void close() throws IOException {
     windows = new ByteBuffer[0];
-    try (file) {
+    try (file;
+        mappings) {
       file.setLength(0);
     }
   }

@@ -1,4 +1,4 @@
-/** Keyed state that is read a page at a time, and the routing that goes with it. */
+/** Keyed state, as pages of neighbouring ids or as entries of any key, and its routing. */
 @NullMarked
 package io.millrace.job.state;
 

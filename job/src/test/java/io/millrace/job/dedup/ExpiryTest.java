@@ -7,7 +7,6 @@ import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
-import io.millrace.job.state.MapEntries;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,7 @@ class ExpiryTest {
 
   private long keysAfter(String partition, long millis) {
     expiry.accept(new Element.Clock(TABLE, partition, 2, millis));
-    MapEntries.tidy(subtask.entries);
+    subtask.entries.tidy(() -> true);
     return rows()
         .filter(row -> subtask.entries.moveTo(new RowKeys(TABLE).keysOf(row), 0).isFound())
         .count();

@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class LastVersionWinsTest {
   private static final long FLOOR = 100;
@@ -57,9 +59,12 @@ class LastVersionWinsTest {
   private Pages pages = new Pages(store, 500);
   private Entries entries = MapEntries.of(new MapStore(), 500);
 
+  private final Map<Table, LastVersionWins> rules = new HashMap<>();
+
   private List<Row> accept(Table table, long sweptFloor, Row... rows) {
     RowsBuilder out = new RowsBuilder(table);
-    new LastVersionWins(table, pages, entries)
+    rules
+        .computeIfAbsent(table, unused -> new LastVersionWins(table, pages, entries))
         .accept(Row.encode(table, sweptFloor, List.of(rows)), out);
     pages.trim();
     return Row.decode("books", List.of(out.build(0)));
@@ -104,12 +109,43 @@ class LastVersionWinsTest {
     assertThat(store.keys()).isEmpty();
   }
 
+  @Test
+  void anEntryThatALoadLeftSpentIsForgotten() {
+    MapStore journals = new MapStore();
+    entries = MapEntries.of(journals, 500);
+    Table table = Keys.TEXT.table;
+    accept(
+        table,
+        LOADING,
+        IntStream.range(0, 100).mapToObj(n -> tombstone(104, "key " + n)).toArray(Row[]::new));
+    entries.flush();
+    assertThat(journals.keys()).isNotEmpty();
+
+    accept(table, FLOOR, tombstone(108, "other"));
+    entries.tidy(() -> true);
+
+    assertThat(journals.keys()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aDeleteDuringASecondLoadKeepsItsChunkOut(Keys keys) {
+    accept(keys.table, FLOOR, live(104, keys.of(0), "a", "before"));
+    accept(keys.table, LOADING, tombstone(204, keys.of(0)));
+    pages.flush();
+    accept(keys.table, LOADING, live(208, keys.of(1), "a", "a neighbour"));
+    entries.tidy(() -> true);
+
+    assertThat(accept(keys.table, LOADING, live(200, keys.of(0), "a", "chunk"))).isEmpty();
+  }
+
   /** Chunks see the source at any moment, and arrive at any later one, some of them twice. */
   @Property(seed = "5", tries = 300)
   void theLiveRowsEqualTheSourceAfterLoadsBesideTheStream(
       @ForAll Random random, @ForAll Keys keys) {
     pages = new Pages(new MapStore(), random.nextInt(3000));
     entries = MapEntries.of(new MapStore(), random.nextInt(1000));
+    rules.clear();
     Map<Object, Row> source = new HashMap<>();
     Target target = new Target();
     long version = 0;
@@ -133,7 +169,7 @@ class LastVersionWinsTest {
           target.insert(accept(keys.table, LOADING, chunks.remove(random.nextInt(chunks.size()))));
         }
         pages.flush();
-        entries.tidy();
+        entries.tidy(() -> true);
       }
       assertThat(target.liveFrom(floor))
           .containsExactlyInAnyOrderElementsOf(source.values().stream().map(Row::values).toList());

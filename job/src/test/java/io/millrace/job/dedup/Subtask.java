@@ -47,12 +47,13 @@ final class Subtask {
     rules.accept(rows);
   }
 
-  /** Takes rows, and now and then a barrier or a restore. */
+  /** Takes rows, and now and then a barrier, a restore or a tidying. */
   void accept(Rows rows, Random random) {
     accept(rows);
     switch (random.nextInt(100)) {
       case 0 -> restart();
       case 1, 2 -> barrier();
+      case 3, 4 -> entries.tidy(() -> true);
       default -> {}
     }
   }

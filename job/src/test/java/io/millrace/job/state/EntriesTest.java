@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.junit.jupiter.api.AfterEach;
@@ -99,6 +100,7 @@ class EntriesTest {
           entries.remove();
         }
       }
+      entries.tidy(random::nextBoolean);
       if (random.nextInt(3) > 0) {
         entries.flush();
         savedModel = Map.copyOf(model);
@@ -133,6 +135,8 @@ class EntriesTest {
       } else if (choice < 70) {
         entries.remove();
         model.remove(key);
+      } else if (choice < 72) {
+        entries.tidy(() -> true);
       } else if (choice < 75) {
         entries.flush();
       } else if (choice == 75) {
@@ -200,21 +204,63 @@ class EntriesTest {
     assertThat(journals.written).isEqualTo(50_000L * 18 + journals.keys().size());
   }
 
-  @Test
-  void neitherTheJournalNorTheSpoolGrowsWithTheChangesOfAFewKeys() {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 1_000})
+  void theJournalDoesNotGrowWithTheChangesOfAFewKeysNorWithRestores(int length) {
     open(20_000);
-    for (int epoch = 0; epoch < 20_000; epoch++) {
-      write("busy " + epoch % 10, "x".repeat(1_000));
+    for (int epoch = 0; epoch < 8_000; epoch++) {
+      write("busy " + epoch % 10, "x".repeat(length));
       entries.flush();
+      entries.tidy(() -> true);
+      if (epoch % 200 == 0) {
+        open(20_000);
+      }
     }
 
     assertThat(journalSize()).isLessThan(600_000);
+    assertThat(journals.keys()).hasSizeLessThan(1_200);
+  }
+
+  @Test
+  void aMergeGivesBackItsInputsBlocks() {
+    open(0);
+    IntStream.range(0, 2_000).forEach(change -> write("busy " + change % 10, "x".repeat(1_000)));
+
     assertThat(spool.size()).isLessThan(30);
   }
 
   @Test
-  void spentValuesLeaveTheJournalAndAnOlderValueDoesNotReturn() {
-    open(10_000);
+  void aRestoreKeepsWithinTheBudget() {
+    open(10_000_000);
+    for (int key = 0; key < 1_000; key++) {
+      write("" + key, "x".repeat(4_000));
+      entries.flush();
+    }
+    assertThat(spool.size()).isZero();
+
+    open(100_000);
+
+    assertThat(spool.size() * Spool.BLOCK).isGreaterThan(3_900_000);
+  }
+
+  @Test
+  void aCancelledRestoreEnds() {
+    open(1_000);
+    write("k", "v");
+    entries.flush();
+
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> open(1_000)).isInstanceOf(CancelTaskException.class);
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10_000, 100_000_000})
+  void spentValuesLeaveTheJournalAndAnOlderValueDoesNotReturn(int budget) {
+    open(budget);
     String large = "x".repeat(2_000);
     IntStream.range(0, 1_000).forEach(key -> write("" + key, "old" + large));
     entries.forget(TABLE, (data, at) -> data[at] == 's');
@@ -222,7 +268,7 @@ class EntriesTest {
     IntStream.range(0, 900).forEach(key -> assertThat(read("" + key)).isIn(null, "spent" + large));
 
     entries.forget(TABLE, (data, at) -> true);
-    MapEntries.tidy(entries);
+    entries.tidy(() -> true);
     entries.flush();
 
     assertThat(journalSize()).isZero();

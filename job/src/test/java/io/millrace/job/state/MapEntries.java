@@ -28,11 +28,4 @@ public final class MapEntries {
   static Entries of(Store journals, Spool spool, long budget) {
     return new Entries(journals, spool, budget, KeyGroupRange.of(0, GROUPS - 1), GROUPS);
   }
-
-  /** Gives each key group its turn to forget. */
-  public static void tidy(Entries entries) {
-    for (int group = 0; group < GROUPS; group++) {
-      entries.tidy();
-    }
-  }
 }

@@ -151,7 +151,7 @@ class CommitCrashTest extends KafkaJobs {
           last: {mode: upsert, key: id, order-by: [n, id], %1$s}
           placed: {%2$s, %1$s}
         """
-            .formatted("kafka: TOPIC, columns: {id: Int32, n: Int32, node: Int32}", PATH));
+            .formatted("kafka: TOPIC, columns: {id: Int32, n: Int64, node: Int32}", PATH));
     List<String> every = new ArrayList<>();
     Map<Integer, String> first = new HashMap<>();
     Map<Integer, String> last = new HashMap<>();

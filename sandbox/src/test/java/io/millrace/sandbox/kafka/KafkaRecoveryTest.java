@@ -36,7 +36,7 @@ class KafkaRecoveryTest extends KafkaJobs {
     pipeline.awaitCaughtUp();
     assertThat(select("id from first")).containsExactlyInAnyOrder("a", "wrong");
 
-    // Only a key that has left the state, and with a restart the cache, lets the same record in.
+    // Only a key that has left the state lets the same record in.
     String[] later = Collections.nCopies(20, "{'id': 'b', 'at': 9000}").toArray(String[]::new);
     for (int tries = 0; tries < 3 && select("id from first where id = 'a'").size() == 1; tries++) {
       for (int round = 0; round < 2; round++) {

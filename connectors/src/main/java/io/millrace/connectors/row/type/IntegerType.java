@@ -2,7 +2,6 @@ package io.millrace.connectors.row.type;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Vector;
 
 /** Int8 to Int64, and UInt8 to UInt64. */
 public final class IntegerType extends FixedWidthType {
