@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Turns rows into blocks, and passes on everything else. It has no state. */
 final class Writer extends EpochOperator implements OneInputStreamOperator<Element, Element> {
@@ -21,6 +22,9 @@ final class Writer extends EpochOperator implements OneInputStreamOperator<Eleme
   private transient Map<Table, BlockBuilder> builders;
   private transient Compressor compressor;
   private transient long held;
+
+  /** The table whose block was the last to fill, if one has since the builders were dropped. */
+  private transient @Nullable Table busiest;
 
   Writer(Valve valve) {
     this.valve = valve;
@@ -43,6 +47,7 @@ final class Writer extends EpochOperator implements OneInputStreamOperator<Eleme
     builder.add(rows);
     held += rows.size();
     if (builder.isFull()) {
+      busiest = rows.table();
       flush(builder);
     } else if (held > MOST_HELD) {
       flushAll();
@@ -54,10 +59,13 @@ final class Writer extends EpochOperator implements OneInputStreamOperator<Eleme
     emit(builder.build(compressor));
   }
 
-  /** The builders go too, so that memory follows the tables that are busy. */
+  /**
+   * The builders go too, so that memory follows the tables that are busy. One need not grow again.
+   */
   private void flushAll() {
     builders.values().stream().filter(builder -> builder.size() > 0).forEach(this::flush);
-    builders.clear();
+    builders.keySet().removeIf(table -> !table.equals(busiest));
+    busiest = null;
   }
 
   @Override

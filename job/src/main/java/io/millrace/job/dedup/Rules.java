@@ -50,7 +50,10 @@ final class Rules {
     RowsBuilder winners = outputs.computeIfAbsent(table, RowsBuilder::new);
     rules.computeIfAbsent(table, this::ruleOf).accept(rows, winners);
     pages.trim();
-    winners.drainTo(out);
+    // Rows on their way to the join are split a second time, and at a high parallelism into crumbs.
+    if (table.path() == null || rows.size() >= RowsBuilder.FULL / 4 || winners.isFull()) {
+      winners.drainTo(out);
+    }
     letters.drainTo(this::accept);
   }
 
@@ -81,8 +84,9 @@ final class Rules {
         DeadLetters.Letter.of(key.toString().getBytes(UTF_8), values.toString().getBytes(UTF_8)));
   }
 
-  /** Writes what has changed to the stores. */
+  /** Passes on what it holds, and writes what has changed to the stores. */
   void flush() {
+    outputs.values().forEach(winners -> winners.drainTo(out));
     pages.flush();
     entries.flush();
     outputs.clear();
