@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * for memory overlap.
  */
 final class Lookups {
+  /** Most paths are shorter, so a read at a path's end and one this far before reach all of it. */
+  private static final int USUAL_PATH = 32;
+
   private final long[] owners;
   private final @Nullable StoredPaths[] paths;
   private final @Nullable Page[] pages;
@@ -56,7 +59,7 @@ final class Lookups {
     for (int i = 0; i < owners.length; i++) {
       Page page = pages[i];
       if (page != null && ends[i] > 0) {
-        read += page.data()[ends[i] - 1] + page.data()[Math.max(0, ends[i] - 32)];
+        read += page.data()[ends[i] - 1] + page.data()[Math.max(0, ends[i] - USUAL_PATH)];
       }
     }
     sum = read;

@@ -40,7 +40,10 @@ final class PathOrder {
     count += rows.count();
   }
 
-  /** Passes on where the rows begin, a slice at a time. Equal ones keep their order. */
+  /**
+   * Passes on where the rows begin, a slice at a time. Equal ones keep their order. Their array has
+   * room to spare, so its size does not tell where they end.
+   */
   void drainTo(BiConsumer<Rows, int[]> out) {
     Rows rows = new Rows(table, held.array(), count, 0);
     int[] order = order(rows);
