@@ -49,19 +49,27 @@ final class Buffer {
     return slots[Keys.high(hash) & (slots.length - 1)];
   }
 
-  /** The entry that a first slot leads to if it has this hash, or else NONE. */
-  static int likelyEntry(long slot, long hash) {
-    return Keys.high(slot) == Keys.high(hash) ? (int) slot - 1 : Entry.NONE;
+  /** The first entry with this hash, or NONE. It reads no entry to find it. */
+  int likelyEntry(long hash) {
+    return (int) slots[nextSlot(hash, Keys.high(hash))] - 1;
+  }
+
+  /** From a slot on, the first that is free or has this hash. */
+  private int nextSlot(long hash, int from) {
+    int mask = slots.length - 1;
+    int slot = from & mask;
+    while (slots[slot] != 0 && Keys.high(slots[slot]) != Keys.high(hash)) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
   }
 
   private int slotOf(long hash, byte[] key, int at) {
-    int mask = slots.length - 1;
-    for (int slot = Keys.high(hash) & mask; ; slot = (slot + 1) & mask) {
-      int entry = likelyEntry(slots[slot], hash);
-      if (slots[slot] == 0 || (entry != Entry.NONE && Entry.hasKey(data(), entry, key, at))) {
-        return slot;
-      }
+    int slot = nextSlot(hash, Keys.high(hash));
+    while (slots[slot] != 0 && !Entry.hasKey(data(), (int) slots[slot] - 1, key, at)) {
+      slot = nextSlot(hash, slot + 1);
     }
+    return slot;
   }
 
   /** Gives a key a value, or with the length REMOVED none. */

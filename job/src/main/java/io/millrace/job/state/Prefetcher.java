@@ -7,6 +7,9 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
  * their waits for memory, which one lookup and the next cannot. It changes no answer.
  */
 final class Prefetcher {
+  /** Even so short an entry lies across two of the cache's lines half of the time. */
+  private static final int SMALL_ENTRY = 32;
+
   private final Spool spool;
   private final LongArrayList addresses = new LongArrayList();
 
@@ -39,15 +42,21 @@ final class Prefetcher {
   }
 
   private void fetchBuffers(Group[] groups, long[] hashes) {
-    long[] slots = new long[hashes.length];
-    for (int i = 0; i < slots.length; i++) {
-      slots[i] = groups[i].buffer().firstSlot(hashes[i]);
-    }
     long read = 0;
-    for (int i = 0; i < slots.length; i++) {
-      int entry = Buffer.likelyEntry(slots[i], hashes[i]);
-      if (entry != Entry.NONE) {
-        read += groups[i].buffer().data()[entry];
+    for (int i = 0; i < hashes.length; i++) {
+      read += groups[i].buffer().firstSlot(hashes[i]);
+    }
+    int[] entries = new int[hashes.length];
+    for (int i = 0; i < hashes.length; i++) {
+      entries[i] = groups[i].buffer().likelyEntry(hashes[i]);
+    }
+    for (int i = 0; i < hashes.length; i++) {
+      Buffer buffer = groups[i].buffer();
+      if (buffer.size() > 0) {
+        // A key that it lacks will be put at its end.
+        int from = entries[i] == Entry.NONE ? buffer.size() - 1 : entries[i];
+        byte[] data = buffer.data();
+        read += data[from] + data[Math.min(data.length - 1, from + SMALL_ENTRY)];
       }
     }
     sum += read;
