@@ -40,6 +40,7 @@ public final class WinnersOperator extends EpochOperator
   private final String pipeline;
   private final Roster roster;
   private final Epochs epochs;
+  private transient List<Long> leavers;
   private transient Stamps stamps;
   private transient Rules rules;
   private transient Map<String, Expiry> expiries;
@@ -65,6 +66,7 @@ public final class WinnersOperator extends EpochOperator
             .getOperatorStateStore()
             .getUnionListState(
                 new ListStateDescriptor<>("kafka-tables", StringArraySerializer.INSTANCE));
+    leavers = roster.leavers(known.get());
     List<String[]> lines = roster.succeed(known.get());
     known.update(
         getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0 ? lines : List.of());
@@ -85,6 +87,7 @@ public final class WinnersOperator extends EpochOperator
                 task.getNumberOfParallelSubtasks(),
                 task.getIndexOfThisSubtask()),
             task.getMaxNumberOfParallelSubtasks());
+    entries.drop(leavers);
     stamps = new Stamps(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
     rules = new Rules(pipeline, stamps, pages, entries, this::emit);
     expiries = new HashMap<>();

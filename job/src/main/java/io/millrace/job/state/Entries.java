@@ -3,6 +3,7 @@ package io.millrace.job.state;
 import io.millrace.connectors.row.type.Bytes;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
@@ -134,6 +135,18 @@ public final class Entries implements Cursor {
     } else {
       spent.put(table, test);
     }
+  }
+
+  /** Frees all keys of some tables, at once and for good. It writes every journal anew. */
+  public void drop(List<Long> tables) {
+    if (tables.isEmpty()) {
+      return;
+    }
+    tables.forEach(table -> forget(table, (value, at) -> true));
+    for (Group each : groups) {
+      each.rewrite();
+    }
+    tables.forEach(table -> forget(table, null));
   }
 
   /**

@@ -122,14 +122,19 @@ final class Group {
     writeTail();
   }
 
-  /** Merges all and writes the journal anew, if much of that was replaced or is spent. */
+  /** Rewrites, if much of the journal was replaced or is spent. */
   void tidy() {
     long size = buffer.size() + Arrays.stream(runs).mapToLong(Run::size).sum();
     if (journal.size() > (1 + pace) * (size + Spool.BLOCK)
         || (!spent.isEmpty() && spentSize() > SPENT * size)) {
-      merge(runs.length);
-      journal.rewrite(runs[0].source(Spool.BLOCK));
+      rewrite();
     }
+  }
+
+  /** Merges all, and writes the journal anew. */
+  void rewrite() {
+    merge(runs.length);
+    journal.rewrite(runs[0].source(Spool.BLOCK));
   }
 
   /** An estimate, from samples. */

@@ -10,6 +10,7 @@ import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Rows;
 import io.millrace.connectors.row.Rule;
 import io.millrace.connectors.row.Table;
+import io.millrace.connectors.row.TableDefinition;
 import io.millrace.job.state.Addressed;
 import io.millrace.job.state.StateKey;
 import io.millrace.job.state.Subtasks;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
@@ -34,6 +36,7 @@ class WinnersOperatorTest {
   private final List<Samples.Written> written = new ArrayList<>();
   private OperatorSubtaskState state;
   private int lastParallelism;
+  private long journalRecords;
   private long runs;
 
   /** Restores the last run's state, takes rows of the first table, and keeps a checkpoint. */
@@ -47,6 +50,7 @@ class WinnersOperatorTest {
                 Samples.row(tables.get(0), row), new RowKeys(tables.get(0)), input::add));
     OperatorSubtaskState[] states = new OperatorSubtaskState[parallelism];
     Epochs epochs = new Epochs(100 * runs++, 0);
+    journalRecords = 0;
     for (int subtask = 0; subtask < parallelism; subtask++) {
       WinnersOperator operator = new WinnersOperator("p", new Roster(tables), epochs);
       try (var harness =
@@ -67,6 +71,10 @@ class WinnersOperatorTest {
         }
         harness.prepareSnapshotPreBarrier(1);
         states[subtask] = harness.snapshot(1, 0);
+        try (var keys =
+            operator.getKeyedStateBackend().getKeys("winners-journal", VoidNamespace.INSTANCE)) {
+          journalRecords += keys.count();
+        }
         harness
             .extractOutputValues()
             .forEach(element -> written.addAll(Samples.read((Rows) element)));
@@ -107,6 +115,23 @@ class WinnersOperatorTest {
     assertThatThrownBy(() -> run(1, List.of(DEDUP), Stream.empty()))
         .isInstanceOf(Refusal.class)
         .hasMessageContainingAll("table \"t\"", "stored twice", "another name");
+  }
+
+  @Test
+  void theKeysOfATableThatIsLeftOutLeaveTheStateAndTheOthersStay() throws Exception {
+    TableDefinition like = DEDUP.definition();
+    Table other = Table.of(new TableDefinition("u", like.columns(), like.key(), like.layout()));
+    Stream<Map<String, ?>> many = IntStream.range(0, 1_000).mapToObj(id -> Map.of("id", id));
+    run(1, List.of(other, DEDUP), Stream.of(Map.of("id", "kept")));
+    run(2, List.of(DEDUP, other), many);
+    assertThat(journalRecords).isGreaterThanOrEqualTo(KEY_GROUPS);
+    written.clear();
+
+    run(3, List.of(other), Stream.empty());
+    assertThat(journalRecords).isOne();
+
+    run(1, List.of(other), Stream.of(Map.of("id", "kept"), Map.of("id", "new")));
+    assertThat(written).extracting(it -> it.values().get("id")).containsExactly("new");
   }
 
   @Test
