@@ -52,9 +52,13 @@ record Clicks(int size) {
     return size + TAIL;
   }
 
+  static Instant timeOf(long number) {
+    return FIRST_TIME.plusMillis(number);
+  }
+
   /** Times rise with the number, so the tail is all that is this late. */
   Instant startOfTail() {
-    return get(size).clickedAt();
+    return timeOf(size);
   }
 
   Click get(int number) {
@@ -65,7 +69,7 @@ record Clicks(int size) {
         "/products/" + pick(number, 4, 50_000),
         pick(number, 5, 1_000),
         revision(number),
-        FIRST_TIME.plusMillis(number));
+        timeOf(number));
   }
 
   /** The checksum of the table that is right. */

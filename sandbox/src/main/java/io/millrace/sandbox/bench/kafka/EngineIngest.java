@@ -25,7 +25,7 @@ final class EngineIngest extends Ingest {
     if (mode == Mode.DEDUP) {
       target.execute(FIRST_WINS.formatted(COLUMNS, NEWEST));
     } else {
-      createClicks();
+      createClicks(target, mode);
     }
   }
 

@@ -2,6 +2,7 @@ package io.millrace.sandbox.bench.kafka;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Trial;
+import io.millrace.sandbox.servers.ClickHouseDatabase;
 import java.time.Duration;
 
 /** One tool's reading of a topic into the table {@code clicks}, in a database of its own. */
@@ -29,14 +30,15 @@ abstract class Ingest extends Trial {
   }
 
   /** Creates the table for a tool that does not create its own, sorted as Millrace's is. */
-  final void createClicks() {
+  static void createClicks(ClickHouseDatabase database, Mode mode) {
     String table =
         switch (mode) {
-          case APPEND -> "(%1$s) engine MergeTree order by clicked_at";
-          case DEDUP -> "(%s, %s) engine MergeTree order by uuid";
-          case UPSERT -> "(%s, %s) engine ReplacingMergeTree(revision) order by uuid";
+          case APPEND -> "(%1$s) engine MergeTree";
+          case DEDUP -> "(%s, %s) engine MergeTree";
+          case UPSERT -> "(%s, %s) engine ReplacingMergeTree(revision)";
         };
-    target.execute("create table clicks " + table.formatted(COLUMNS, NEWEST));
+    database.execute(
+        "create table clicks " + table.formatted(COLUMNS, NEWEST) + " order by " + mode.sortKey());
   }
 
   /** A tool that keeps each partition's order has caught up once this holds. */

@@ -9,6 +9,10 @@ enum Mode {
   /** For each key, the one with the highest revision. */
   UPSERT;
 
+  String sortKey() {
+    return this == APPEND ? "clicked_at" : "uuid";
+  }
+
   /** How a query names the table to see just the clicks that are kept. */
   String readable() {
     return this == UPSERT ? "clicks final" : "clicks";

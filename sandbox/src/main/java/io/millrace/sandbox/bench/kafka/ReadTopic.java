@@ -2,6 +2,7 @@ package io.millrace.sandbox.bench.kafka;
 
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.Contender;
+import io.millrace.sandbox.bench.method.ReadyBlocks;
 import io.millrace.sandbox.bench.method.Run;
 import io.millrace.sandbox.bench.method.Throughput;
 import io.millrace.sandbox.servers.KafkaServer;
@@ -9,6 +10,7 @@ import io.millrace.sandbox.servers.Sandbox;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** A topic of JSON clicks, read from its start into a new table. */
 final class ReadTopic extends Throughput {
@@ -24,11 +26,6 @@ final class ReadTopic extends Throughput {
     this.topics = topics;
   }
 
-  @Override
-  public List<Contender> contenders() {
-    return List.of(Contender.MILLRACE, Contender.PEER, Contender.STOCK);
-  }
-
   /** Both keyed modes start the same stages, and a tail has no repeats to tell them apart. */
   @Override
   protected Record conditions(Contender contender, long rows) {
@@ -41,20 +38,24 @@ final class ReadTopic extends Throughput {
     Sandbox.start(List.of(kafka, bench.sandbox().clickHouse()));
     Topic topic =
         topics.computeIfAbsent(rows, n -> new Topic(kafka, new Clicks(Math.toIntExact(n))));
+    return switch (contender) {
+      case MILLRACE -> repeat(bench, () -> new MillraceIngest(bench, topic, mode));
+      case PEER -> repeat(bench, () -> new EngineIngest(bench, topic, mode));
+      case STOCK -> repeat(bench, () -> new StockIngest(bench, topic, mode));
+      case LIMIT -> {
+        try (ReadyBlocks blocks = TopicLimit.readyBlocks(bench, topic, mode)) {
+          yield repeat(bench, () -> new TopicLimit(bench, topic, mode, blocks));
+        }
+      }
+    };
+  }
+
+  private static List<Run> repeat(Bench bench, Supplier<Ingest> fresh) {
     return bench.repeat(
         () -> {
-          try (Ingest ingest = ingest(contender, bench, topic)) {
+          try (Ingest ingest = fresh.get()) {
             return ingest.timeAndCheck();
           }
         });
-  }
-
-  private Ingest ingest(Contender contender, Bench bench, Topic topic) {
-    return switch (contender) {
-      case MILLRACE -> new MillraceIngest(bench, topic, mode);
-      case PEER -> new EngineIngest(bench, topic, mode);
-      case STOCK -> new StockIngest(bench, topic, mode);
-      case LIMIT -> throw new IllegalArgumentException("No limit is timed on Kafka");
-    };
   }
 }

@@ -11,7 +11,7 @@ final class StockIngest extends Ingest {
 
   @Override
   protected void prepare() {
-    createClicks();
+    createClicks(target, mode);
   }
 
   @Override

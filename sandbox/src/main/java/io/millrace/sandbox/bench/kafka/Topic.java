@@ -11,7 +11,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A topic of clicks. A key's clicks lie in one partition, in order, so "first" has a meaning. */
 final class Topic {
-  private static final int PARTITIONS = 4;
+  static final int PARTITIONS = 4;
 
   final String name = Database.freshName("clicks");
   final Clicks clicks;

@@ -1,6 +1,7 @@
 package io.millrace.sandbox.bench.postgres;
 
 import io.millrace.sandbox.bench.method.Bench;
+import io.millrace.sandbox.bench.method.ReadyBlocks;
 import io.millrace.sandbox.gitlab.Checksum;
 import io.millrace.sandbox.gitlab.GitLab;
 import io.millrace.sandbox.servers.ClickHouseServer;
@@ -82,11 +83,27 @@ final class Source implements AutoCloseable {
 
   /** Made once for all the runs of a limit, during which the source does not change. */
   ReadyBlocks readyBlocks(Layout layout) {
-    return readyBlocks.computeIfAbsent(layout, absent -> new ReadyBlocks(clickHouse, this, layout));
+    return readyBlocks.computeIfAbsent(layout, this::newBlocks);
+  }
+
+  private ReadyBlocks newBlocks(Layout layout) {
+    return new ReadyBlocks(
+        clickHouse,
+        "events",
+        layout::createEvents,
+        lastId + 1,
+        (from, before) ->
+            "select %s, 0, 0 from %s where id >= %s and id < %s order by %s"
+                .formatted(
+                    String.join(", ", layout.events().columns()),
+                    tableFunction(layout.events().truth()),
+                    from,
+                    before,
+                    layout.sortKey()));
   }
 
   void dropReadyBlocks() {
-    readyBlocks.values().forEach(ReadyBlocks::drop);
+    readyBlocks.values().forEach(ReadyBlocks::close);
     readyBlocks.clear();
   }
 

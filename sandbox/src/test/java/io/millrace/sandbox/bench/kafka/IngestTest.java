@@ -22,6 +22,19 @@ class IngestTest {
   }
 
   @Test
+  void theLimitStoresTheWholeAnswer(@TempDir Path dir) {
+    SharedSandbox.clickHouse();
+    var bench = new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1, (workload, tool) -> true);
+    var topic = new Topic(SharedSandbox.kafka(), clicks);
+    try (var blocks = TopicLimit.readyBlocks(bench, topic, Mode.UPSERT);
+        var limit = new TopicLimit(bench, topic, Mode.UPSERT, blocks)) {
+      limit.timeAndCheck();
+
+      assertThat(limit.target.number("select count() from clicks")).isEqualTo(700);
+    }
+  }
+
+  @Test
   void theGeneratorsAnswerIsClickHousesUntilTwoRowsTradeAValue(@TempDir Path dir) {
     SharedSandbox.clickHouse();
     var bench = new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1, (workload, tool) -> true);
