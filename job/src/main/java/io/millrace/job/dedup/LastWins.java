@@ -24,7 +24,7 @@ final class LastWins implements Winners {
 
   private final Table table;
   private final RowKeys keys;
-  private final Entries memory;
+  private final Entries entries;
   private final int compare;
   private final @Nullable ValueOrder order;
   private final @Nullable Merger merger;
@@ -36,11 +36,11 @@ final class LastWins implements Winners {
     void add(Rows rows, int row, String reason);
   }
 
-  LastWins(Table table, Entries memory, Rejects rejects) {
+  LastWins(Table table, Entries entries, Rejects rejects) {
     String column = table.rule().compare();
     this.table = table;
     this.keys = new RowKeys(table);
-    this.memory = memory;
+    this.entries = entries;
     this.rejects = rejects;
     this.compare = column == null ? -1 : table.indexOf(column);
     this.order = column == null ? null : ValueOrder.of(table.type(compare));
@@ -48,7 +48,7 @@ final class LastWins implements Winners {
   }
 
   /** If not, the versions alone decide. */
-  static boolean needsMemory(Table table) {
+  static boolean needsEntries(Table table) {
     return table.hasPlacement() || table.rule().compare() != null || table.rule().partial();
   }
 
@@ -56,21 +56,21 @@ final class LastWins implements Winners {
   public void accept(Rows rows, RowsBuilder out) {
     Keys all = keys.keysOf(rows);
     for (int index = 0, row = 0; row < rows.size(); index++, row = rows.end(row)) {
-      memory.moveTo(all, index);
+      entries.moveTo(all, index);
       accept(rows, row, out);
     }
   }
 
   private void accept(Rows rows, int row, RowsBuilder out) {
     byte[] data = rows.data();
-    boolean known = memory.isFound();
-    boolean live = known && memory.data()[memory.start()] == LIVE;
+    boolean known = entries.isFound();
+    boolean live = known && entries.data()[entries.start()] == LIVE;
     int keyEnd = rows.keyEnd(row);
     entry.truncate(0);
     entry.putByte(rows.isTombstone(row) ? GONE : LIVE);
     if (order != null && keyEnd < rows.end(row)) {
       int at = table.skip(data, keyEnd, table.keyCount(), compare);
-      if (known && order.compare(data, at, memory.data(), memory.start() + 1) < 0) {
+      if (known && order.compare(data, at, entries.data(), entries.start() + 1) < 0) {
         return;
       }
       entry.put(data, at, table.type(compare).skip(data, at) - at);
@@ -81,9 +81,9 @@ final class LastWins implements Winners {
       store(rows, row, live, out);
     } else {
       try {
-        int from = live ? placementEnd(memory.data(), storedPlacement()) : 0;
+        int from = live ? placementEnd(entries.data(), storedPlacement()) : 0;
         store(
-            merger.merge(rows, row, live ? memory.data() : data, from, live ? memory.end() : 0),
+            merger.merge(rows, row, live ? entries.data() : data, from, live ? entries.end() : 0),
             0,
             live,
             out);
@@ -98,9 +98,9 @@ final class LastWins implements Winners {
       bury(rows, row, out);
     }
     if (entry.size() > 1) {
-      memory.put(entry.array(), 0, entry.size());
+      entries.put(entry.array(), 0, entry.size());
     } else if (live) {
-      memory.remove();
+      entries.remove();
     }
   }
 
@@ -111,7 +111,7 @@ final class LastWins implements Winners {
     if (live && to > from) {
       int stored = storedPlacement();
       if (!Arrays.equals(
-          data, from, to, memory.data(), stored, placementEnd(memory.data(), stored))) {
+          data, from, to, entries.data(), stored, placementEnd(entries.data(), stored))) {
         bury(rows, row, out);
       }
     }
@@ -120,7 +120,7 @@ final class LastWins implements Winners {
     if (merger != null) {
       merger.remember(rows, entry);
     }
-    memory.put(entry.array(), 0, entry.size());
+    entries.put(entry.array(), 0, entry.size());
   }
 
   /** Writes a tombstone where the key's row stands, between that row's version and this one's. */
@@ -128,13 +128,13 @@ final class LastWins implements Winners {
     int stored = storedPlacement();
     out.beginTombstone(rows.version(row) - 1);
     out.out().put(rows.data(), rows.values(row), rows.keyEnd(row) - rows.values(row));
-    out.out().put(memory.data(), stored, placementEnd(memory.data(), stored) - stored);
+    out.out().put(entries.data(), stored, placementEnd(entries.data(), stored) - stored);
     out.end();
   }
 
   private int storedPlacement() {
-    int at = memory.start() + 1;
-    return order == null ? at : table.type(compare).skip(memory.data(), at);
+    int at = entries.start() + 1;
+    return order == null ? at : table.type(compare).skip(entries.data(), at);
   }
 
   private int placementEnd(byte[] data, int from) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import io.millrace.connectors.row.BadSetting;
 import io.millrace.connectors.row.Column;
-import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.PathColumn;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Rule;
@@ -23,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The Kafka tables that a job's state has known, with the facts that their part of it depends on. A
  * table that is left out of one run loses its offsets, so it is marked, and cannot come back. Its
- * keys can therefore go.
+ * keys can therefore go. Those of the streams stay, as their tables are not listed here.
  */
 public final class Roster implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String REMOVED = "removed";
-  private static final String STATE = "state";
+  private static final String ID = "state id";
   private static final String STREAMS = "_millrace_streams";
   private static final String WAY_ON =
       "Undo the change, or give the table another name: a new one is then filled from the topic.";
@@ -56,8 +55,8 @@ public final class Roster implements Serializable {
     facts.put("placement", describe(table, table.definition().placement()));
     PathColumn path = table.path();
     facts.put("path", path == null ? "absent" : path.describe());
-    if (table.mode() != Mode.APPEND) {
-      facts.put(STATE, Long.toString(new RowKeys(table).id()));
+    if (Rules.keepsKeys(table)) {
+      facts.put(ID, Long.toString(new RowKeys(table).id()));
     }
     if (rule.partial()) {
       for (Column column : table.rowColumns()) {
@@ -104,7 +103,7 @@ public final class Roster implements Serializable {
   /** The ids in state of the tables that the restored run still had, and this one has not. */
   List<Long> leavers(Iterable<String[]> restored) {
     return Streams.stream(restored)
-        .filter(line -> line[1].equals(STATE) && !tables.containsKey(line[0]))
+        .filter(line -> line[1].equals(ID) && !tables.containsKey(line[0]))
         .map(line -> Long.valueOf(line[2]))
         .toList();
   }

@@ -37,13 +37,17 @@ final class Rules {
     this.out = out;
   }
 
+  /** If not, a table's rows only get their versions here. */
+  static boolean keepsKeys(Table table) {
+    return table.mode() == Mode.UPSERT ? LastWins.needsEntries(table) : table.mode() != Mode.APPEND;
+  }
+
   void accept(Rows rows) {
     Table table = rows.table();
     if (table.mode() != Mode.MIRROR) {
       stamps.stamp(rows);
     }
-    if (table.mode() == Mode.APPEND
-        || (table.mode() == Mode.UPSERT && !LastWins.needsMemory(table))) {
+    if (!keepsKeys(table)) {
       out.accept(rows);
       return;
     }

@@ -38,15 +38,19 @@ final class Journal {
   /** Reads what an earlier run left. It must come before all else. */
   void replay(Reader reader) {
     for (byte[] record; (record = records.get(keyOf(count))) != null; count++) {
-      // A replay can take minutes, and nothing else in it would notice a cancellation.
-      if (Thread.currentThread().isInterrupted()) {
-        throw new CancelTaskException();
-      }
+      endIfCancelled();
       if (record[0] != FORMAT) {
         throw Refusal.newerState("journal", record[0]);
       }
       size += RECORD + record.length;
       reader.read(record, 1, record.length);
+    }
+  }
+
+  /** Going through all journals can take minutes, and nothing else in that would notice. */
+  private static void endIfCancelled() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancelTaskException();
     }
   }
 
@@ -62,6 +66,7 @@ final class Journal {
 
   /** Replaces all that it holds. */
   void rewrite(Merge.Source entries) {
+    endIfCancelled();
     int before = count;
     count = 0;
     size = 0;

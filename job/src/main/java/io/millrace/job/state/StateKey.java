@@ -11,8 +11,8 @@ import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key of all keyed state: a table and the number of a page. Its hash picks its key group, so
- * the hash is part of the savepoint format.
+ * The key of all keyed state: a table and the number of a page, or {@link #ofRecord a journal's
+ * record}. Its hash picks its key group, so the hash is part of the savepoint format.
  */
 public record StateKey(long table, long page) {
   public static final TypeInformation<StateKey> TYPE =

@@ -1,8 +1,10 @@
 package io.millrace.sandbox.bench.kafka;
 
+import io.millrace.connectors.row.Refusal;
 import io.millrace.sandbox.bench.method.Bench;
 import io.millrace.sandbox.bench.method.ReadyBlocks;
 import io.millrace.sandbox.servers.SideBySide;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -71,7 +73,11 @@ final class TopicLimit extends Ingest {
       consumer.assign(partitions);
       consumer.seekToBeginning(partitions);
       long left = consumer.endOffsets(partitions).values().stream().mapToLong(end -> end).sum();
+      Instant deadline = Instant.now().plus(Bench.PATIENCE);
       while (left > 0) {
+        if (Instant.now().isAfter(deadline)) {
+          throw new Refusal("Kafka still had " + left + " clicks to give. See its log.");
+        }
         left -= consumer.poll(POLL).count();
       }
     }
