@@ -11,6 +11,10 @@
   <artifactId>millrace-connectors</artifactId>
   <description>The row format, and the PostgreSQL, Kafka and ClickHouse connectors.</description>
 
+  <properties>
+    <maven.compiler.release>${cluster.java}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -54,7 +58,7 @@
       <!-- The driver's classes carry its annotations, and the compiler warns without them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.42.0</version>
+      <version>4.5.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -99,7 +103,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
-      <version>1.12.1</version>
+      <version>1.12.2</version>
     </dependency>
   </dependencies>
 </project>

@@ -12,8 +12,8 @@
   <description>Local servers, the demo, the benchmark, and every test that needs a server.</description>
 
   <properties>
-    <!-- PostgresPrograms names the same version. -->
-    <postgres.binaries.version>18.3.0</postgres.binaries.version>
+    <!-- PostgresPrograms names the same versions. -->
+    <postgres.binaries.version>19.0.0</postgres.binaries.version>
     <postgres.binaries.platform>linux-amd64</postgres.binaries.platform>
   </properties>
 
@@ -52,12 +52,12 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.10</version>
+      <version>1.13</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.5.0</version>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -159,6 +159,7 @@
         </os>
       </activation>
       <properties>
+        <postgres.binaries.version>18.7.0</postgres.binaries.version>
         <postgres.binaries.platform>linux-arm64v8</postgres.binaries.platform>
       </properties>
     </profile>

@@ -19,7 +19,8 @@ import org.tukaani.xz.XZInputStream;
  */
 final class PostgresPrograms {
   private static final String OVERRIDE = "MILLRACE_POSTGRES_BIN";
-  private static final String VERSION = "18.3.0";
+  private static final boolean ARM = System.getProperty("os.arch").equals("aarch64");
+  private static final String VERSION = ARM ? "18.7.0" : "19.0.0";
   private static final boolean ROOT = new UnixSystem().getUid() == 0;
   private static final String AS_NOBODY =
       """
@@ -44,7 +45,7 @@ final class PostgresPrograms {
   private static Path bin() throws IOException {
     String override = System.getenv().getOrDefault(OVERRIDE, "");
     if (override.isEmpty()) {
-      String machine = System.getProperty("os.arch").equals("aarch64") ? "arm_64" : "x86_64";
+      String machine = ARM ? "arm_64" : "x86_64";
       Cache cache = ROOT ? Cache.ofSystem() : Cache.ofUser();
       return cache
           .get("postgres-" + VERSION + "-" + machine, (folder, log) -> unpack(machine, folder, log))
