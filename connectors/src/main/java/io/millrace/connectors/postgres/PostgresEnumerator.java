@@ -81,14 +81,13 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
     } else if (event instanceof FinishedSnapshotSplitsReportEvent report) {
       report
           .getFinishedOffsets()
-          .forEach(
-              (chunk, outcome) -> {
-                if (outcome.equals(Fetched.ChunkEnd.SPOILED)) {
-                  book.spoiled(chunk);
-                } else {
-                  book.finished(chunk);
-                }
-              });
+          .forEach((chunk, outcome) -> {
+            if (outcome.equals(Fetched.ChunkEnd.SPOILED)) {
+              book.spoiled(chunk);
+            } else {
+              book.finished(chunk);
+            }
+          });
       tell(
           subtask,
           new FinishedSnapshotSplitsAckEvent(List.copyOf(report.getFinishedOffsets().keySet())));
@@ -155,12 +154,11 @@ final class PostgresEnumerator implements SplitEnumerator<SourceSplitBase, Pendi
       progressShownAt = System.nanoTime();
       Map<Load, Integer> percents =
           Maps.transformValues(book.progress(), share -> (int) (100 * share));
-      percents.forEach(
-          (load, percent) -> {
-            if (percent > progressShown.getOrDefault(load, 0) && percent < 100) {
-              LOG.info("Loading {}: {}%", load.source(), percent);
-            }
-          });
+      percents.forEach((load, percent) -> {
+        if (percent > progressShown.getOrDefault(load, 0) && percent < 100) {
+          LOG.info("Loading {}: {}%", load.source(), percent);
+        }
+      });
       progressShown = percents;
     }
   }

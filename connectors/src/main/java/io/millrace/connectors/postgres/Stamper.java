@@ -154,10 +154,9 @@ final class Stamper {
   /** Gives up the loads with these floors, and returns their tables. */
   List<String> abandon(Set<Long> floors) {
     List<String> abandoned = loading(floors);
-    abandoned.forEach(
-        table ->
-            generations.computeIfPresent(
-                table, (name, load) -> new Generation(0, load.floor(), false)));
+    abandoned.forEach(table ->
+        generations.computeIfPresent(
+            table, (name, load) -> new Generation(0, load.floor(), false)));
     return abandoned;
   }
 
@@ -179,11 +178,10 @@ final class Stamper {
   }
 
   private void markProgress(Consumer<Element> out) {
-    progress.forEach(
-        (floor, share) ->
-            loading(Set.of(floor))
-                .forEach(
-                    table -> out.accept(new Element.Mark(table, LoadMarks.reached(floor, share)))));
+    progress.forEach((floor, share) ->
+        loading(Set.of(floor))
+            .forEach(
+                table -> out.accept(new Element.Mark(table, LoadMarks.reached(floor, share)))));
     progress.clear();
   }
 
@@ -220,18 +218,17 @@ final class Stamper {
 
   List<Load> loadsUnderWay() {
     Map<Long, Load> loads = new TreeMap<>();
-    generations.forEach(
-        (table, generation) -> {
-          if (isLoading(generation)) {
-            Feed feed = feed(table);
-            Load load =
-                loads.computeIfAbsent(
-                    generation.floor(),
-                    floor -> new Load(floor, feed.source(), new HashMap<>(), new HashSet<>()));
-            load.feeds().put(table, generation.fingerprint());
-            load.after().addAll(isHierarchy(feed) ? List.of() : feed.after());
-          }
-        });
+    generations.forEach((table, generation) -> {
+      if (isLoading(generation)) {
+        Feed feed = feed(table);
+        Load load =
+            loads.computeIfAbsent(
+                generation.floor(),
+                floor -> new Load(floor, feed.source(), new HashMap<>(), new HashSet<>()));
+        load.feeds().put(table, generation.fingerprint());
+        load.after().addAll(isHierarchy(feed) ? List.of() : feed.after());
+      }
+    });
     return List.copyOf(loads.values());
   }
 }

@@ -51,20 +51,19 @@ record StreamOffset(
     }
     Map<String, Generation> generations = new HashMap<>();
     Map<String, String> shapes = new HashMap<>();
-    entries.forEach(
-        (key, value) -> {
-          if (key.startsWith(SHAPE)) {
-            shapes.put(key.substring(SHAPE.length()), value);
-          } else if (key.startsWith(TABLE)) {
-            String[] parts = value.split(" ", -1);
-            generations.put(
-                key.substring(TABLE.length()),
-                new Generation(
-                    Long.parseLong(parts[0]),
-                    Long.parseLong(parts[1]),
-                    Boolean.parseBoolean(parts[2])));
-          }
-        });
+    entries.forEach((key, value) -> {
+      if (key.startsWith(SHAPE)) {
+        shapes.put(key.substring(SHAPE.length()), value);
+      } else if (key.startsWith(TABLE)) {
+        String[] parts = value.split(" ", -1);
+        generations.put(
+            key.substring(TABLE.length()),
+            new Generation(
+                Long.parseLong(parts[0]),
+                Long.parseLong(parts[1]),
+                Boolean.parseBoolean(parts[2])));
+      }
+    });
     WalPosition position =
         new WalPosition(
             number(entries, "lsn"), number(entries, "transaction"), number(entries, "changes"));
@@ -114,10 +113,8 @@ record StreamOffset(
     entries.put("base", base);
     entries.put("barrier", barrier);
     shapes.forEach((table, shape) -> entries.put(SHAPE + table, shape));
-    generations.forEach(
-        (table, last) ->
-            entries.put(
-                TABLE + table, last.fingerprint() + " " + last.floor() + " " + last.swept()));
+    generations.forEach((table, last) ->
+        entries.put(TABLE + table, last.fingerprint() + " " + last.floor() + " " + last.swept()));
     return PostgresOffset.of(entries);
   }
 

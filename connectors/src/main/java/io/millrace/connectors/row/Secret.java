@@ -39,18 +39,15 @@ public final class Secret implements Serializable {
   public static String expand(String template, Map<String, String> environment) {
     return VARIABLE
         .matcher(template)
-        .replaceAll(
-            match -> {
-              String name = match.group(1);
-              String value = name == null ? "${" : environment.get(name);
-              if (value == null) {
-                throw new Refusal(
-                    "the environment variable "
-                        + name
-                        + " is not set. Set it wherever Millrace runs.");
-              }
-              return Matcher.quoteReplacement(value);
-            });
+        .replaceAll(match -> {
+          String name = match.group(1);
+          String value = name == null ? "${" : environment.get(name);
+          if (value == null) {
+            throw new Refusal(
+                "the environment variable " + name + " is not set. Set it wherever Millrace runs.");
+          }
+          return Matcher.quoteReplacement(value);
+        });
   }
 
   @Override

@@ -39,9 +39,8 @@ public record Storage(
     }
     String column = retention.column();
     if (table.columns().stream()
-        .noneMatch(
-            each ->
-                each.name().equals(column) && ColumnTypes.parse(each.type()) instanceof TimeType)) {
+        .noneMatch(each ->
+            each.name().equals(column) && ColumnTypes.parse(each.type()) instanceof TimeType)) {
       throw new BadSetting(
           table.name(),
           "retention",

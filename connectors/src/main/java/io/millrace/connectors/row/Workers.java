@@ -34,14 +34,13 @@ public final class Workers {
   }
 
   public void start(Work work) {
-    threads.execute(
-        () -> {
-          try {
-            work.run();
-          } catch (Throwable e) {
-            failure.compareAndSet(null, e);
-          }
-        });
+    threads.execute(() -> {
+      try {
+        work.run();
+      } catch (Throwable e) {
+        failure.compareAndSet(null, e);
+      }
+    });
   }
 
   /** Fails the caller if any work has failed. */

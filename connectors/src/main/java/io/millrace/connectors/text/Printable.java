@@ -16,11 +16,10 @@ public final class Printable {
   public static String line(String text) {
     return UNSAFE
         .matcher(text)
-        .replaceAll(
-            match -> {
-              int code = match.group().codePointAt(0);
-              return (code > 0xFFFF ? "\\\\U%08x" : "\\\\u%04x").formatted(code);
-            });
+        .replaceAll(match -> {
+          int code = match.group().codePointAt(0);
+          return (code > 0xFFFF ? "\\\\U%08x" : "\\\\u%04x").formatted(code);
+        });
   }
 
   /** The same for text of several lines, which stay lines. */

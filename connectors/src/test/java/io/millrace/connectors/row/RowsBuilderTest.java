@@ -56,11 +56,10 @@ class RowsBuilderTest {
       }
       built.put(builder.build(0), expected);
     }
-    built.forEach(
-        (rows, ids) -> {
-          assertThat(rows.count()).isEqualTo(ids.size());
-          assertThat(rows.data()).isEqualTo(rowsOf(ids).data());
-        });
+    built.forEach((rows, ids) -> {
+      assertThat(rows.count()).isEqualTo(ids.size());
+      assertThat(rows.data()).isEqualTo(rowsOf(ids).data());
+    });
   }
 
   @Test

@@ -66,13 +66,12 @@ public final class Alter {
   }
 
   private Stage staged() throws SQLException, InterruptedException {
-    return attempt(
-        () -> {
-          refresh();
-          Stage stage = new Stager(this, change()).stage();
-          record(AlterRow.State.STAGED);
-          return stage;
-        });
+    return attempt(() -> {
+      refresh();
+      Stage stage = new Stager(this, change()).stage();
+      record(AlterRow.State.STAGED);
+      return stage;
+    });
   }
 
   /** What it would do, as of its staging. */
@@ -94,20 +93,19 @@ public final class Alter {
   /** Makes it live. Returns for how long the table took no rows, unless it was live before. */
   public Optional<Duration> commit() throws SQLException, InterruptedException {
     Optional<Duration> held =
-        attempt(
-            () -> {
-              refresh();
-              if (row.state() == AlterRow.State.COMMITTED) {
-                return Optional.empty();
-              }
-              Change change = change();
-              liftFences();
-              Stage stage = new Stager(this, change).stage();
-              // The exchange removes the mark of the commit before it.
-              context.finishCommit(row.table());
-              record(AlterRow.State.COMMITTING);
-              return Optional.of(new Swap(this, change, stage).run());
-            });
+        attempt(() -> {
+          refresh();
+          if (row.state() == AlterRow.State.COMMITTED) {
+            return Optional.empty();
+          }
+          Change change = change();
+          liftFences();
+          Stage stage = new Stager(this, change).stage();
+          // The exchange removes the mark of the commit before it.
+          context.finishCommit(row.table());
+          record(AlterRow.State.COMMITTING);
+          return Optional.of(new Swap(this, change, stage).run());
+        });
     refresh();
     return held;
   }
@@ -140,11 +138,10 @@ public final class Alter {
         .read()
         .statement()
         .map(statement -> AlterStatement.parse(statement).change())
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    "The alter %s has lost its statement to a cancel or a kill. Cancel it, and submit it again."
-                        .formatted(row.id())));
+        .orElseThrow(() ->
+            new Refusal(
+                "The alter %s has lost its statement to a cancel or a kill. Cancel it, and submit it again."
+                    .formatted(row.id())));
   }
 
   /** Tries again while the table changes under it, and records a failure that stays. */

@@ -78,7 +78,8 @@ record AlterStatement(@Nullable String database, String table, Change change) {
         An alter is one of these, with nothing more:
           ALTER TABLE t UPDATE column = value, ... WHERE condition
           ALTER TABLE t DELETE WHERE condition
-          ALTER TABLE t DROP COLUMN column""");
+          ALTER TABLE t DROP COLUMN column\
+        """);
   }
 
   private static String withoutQuoted(String text) {

@@ -108,11 +108,10 @@ public record Alters(
         .filter(row -> row.id().equals(id))
         .findAny()
         .map(row -> new Alter(this, row))
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    "The pipeline \"%s\" has no alter \"%s\". `millrace alter list` shows the ids."
-                        .formatted(pipeline.name(), id)));
+        .orElseThrow(() ->
+            new Refusal(
+                "The pipeline \"%s\" has no alter \"%s\". `millrace alter list` shows the ids."
+                    .formatted(pipeline.name(), id)));
   }
 
   /**

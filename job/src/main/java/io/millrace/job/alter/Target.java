@@ -58,11 +58,10 @@ record Target(TableDefinition table) {
   }
 
   private static Target mirror(PostgresServer server, String publication, Feed feed) {
-    return server.ask(
-        postgres -> {
-          SourceTable source = Plan.describe(postgres, List.of(feed), publication).get(0);
-          return new Target(new Projection(feed, source).table().definition());
-        });
+    return server.ask(postgres -> {
+      SourceTable source = Plan.describe(postgres, List.of(feed), publication).get(0);
+      return new Target(new Projection(feed, source).table().definition());
+    });
   }
 
   /** What the versions of one row share; nothing, in a table that holds each row once. */

@@ -59,9 +59,8 @@ public record Blueprint(
     Map<String, List<String>> further = new LinkedHashMap<>();
     grants
         .ofFeatures()
-        .forEach(
-            (purpose, needs) ->
-                further.put(purpose, needs.stream().map(grants::statement).toList()));
+        .forEach((purpose, needs) ->
+            further.put(purpose, needs.stream().map(grants::statement).toList()));
     return new Blueprint(
         postgres,
         ddl,
@@ -84,14 +83,13 @@ public record Blueprint(
     if (server == null) {
       return List.of();
     }
-    return server.ask(
-        postgres -> {
-          sources.addFrom(postgres, pipeline, findings);
-          return sources.read().isEmpty()
-              ? List.of()
-              : new PostgresCheck(server, postgres, pipeline.name(), findings::add)
-                  .statements(sources.read());
-        });
+    return server.ask(postgres -> {
+      sources.addFrom(postgres, pipeline, findings);
+      return sources.read().isEmpty()
+          ? List.of()
+          : new PostgresCheck(server, postgres, pipeline.name(), findings::add)
+              .statements(sources.read());
+    });
   }
 
   private static List<String> ddl(

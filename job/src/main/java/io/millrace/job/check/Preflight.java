@@ -112,13 +112,12 @@ public record Preflight(
     if (server == null) {
       return;
     }
-    server.run(
-        postgres -> {
-          PostgresCheck check = new PostgresCheck(server, postgres, pipeline.name(), findings::add);
-          check.checkServer();
-          sources.addFrom(postgres, pipeline, findings);
-          check.checkRights(sources.read());
-        });
+    server.run(postgres -> {
+      PostgresCheck check = new PostgresCheck(server, postgres, pipeline.name(), findings::add);
+      check.checkServer();
+      sources.addFrom(postgres, pipeline, findings);
+      check.checkRights(sources.read());
+    });
   }
 
   private static void checkTables(

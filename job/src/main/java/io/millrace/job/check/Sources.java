@@ -43,15 +43,14 @@ record Sources(List<Table> tables, List<SourceTable> read) {
         postgres.describe(
             resolved.feeds().stream().map(Feed::source).distinct().toList(), publication);
     for (Feed feed : resolved.feeds()) {
-      findings.attempt(
-          () -> {
-            // Asking again for one that is missing words the mistake.
-            SourceTable source =
-                found.containsKey(feed.source())
-                    ? requireNonNull(found.get(feed.source()))
-                    : Plan.describe(postgres, List.of(feed), publication).get(0);
-            add(feed, source);
-          });
+      findings.attempt(() -> {
+        // Asking again for one that is missing words the mistake.
+        SourceTable source =
+            found.containsKey(feed.source())
+                ? requireNonNull(found.get(feed.source()))
+                : Plan.describe(postgres, List.of(feed), publication).get(0);
+        add(feed, source);
+      });
     }
   }
 

@@ -44,9 +44,8 @@ final class AlterCommand {
       String user = System.getProperty("user.name", "");
       ClickHouseServer server = pipeline.clickhouse();
       T report =
-          server.ask(
-              clickhouse ->
-                  work.on(new Alters(pipeline, clickhouse, user, workers, System.err::println)));
+          server.ask(clickhouse ->
+              work.on(new Alters(pipeline, clickhouse, user, workers, System.err::println)));
       if (json) {
         Json.print(report);
       } else {

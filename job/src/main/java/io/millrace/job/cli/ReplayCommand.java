@@ -91,11 +91,10 @@ final class ReplayCommand implements Callable<Integer> {
     } else if (outcomes.isEmpty()) {
       System.out.println("There are no dead letters to replay.");
     } else {
-      outcomes.forEach(
-          it ->
-              System.out.printf(
-                  "%s: %d taken, %d still dead.%n",
-                  Printable.line(it.table()), it.taken(), it.staying()));
+      outcomes.forEach(it ->
+          System.out.printf(
+              "%s: %d taken, %d still dead.%n",
+              Printable.line(it.table()), it.taken(), it.staying()));
     }
   }
 }

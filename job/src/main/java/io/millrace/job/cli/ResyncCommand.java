@@ -76,10 +76,9 @@ final class ResyncCommand implements Runnable {
     }
     pipeline
         .clickhouse()
-        .run(
-            clickhouse ->
-                new RequestTable(clickhouse, pipeline.name())
-                    .add(RequestTable.Kind.ACCEPT_GAP, table, beginnings));
+        .run(clickhouse ->
+            new RequestTable(clickhouse, pipeline.name())
+                .add(RequestTable.Kind.ACCEPT_GAP, table, beginnings));
     System.out.printf(
         "When the job next starts, %s goes on without what it has not read of:%n", table);
     new TreeMap<>(beginnings)

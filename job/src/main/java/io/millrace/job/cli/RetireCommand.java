@@ -43,11 +43,10 @@ final class RetireCommand implements Callable<Integer> {
     Retirement retirement = new Retirement(postgres, pipeline);
     List<String> left = new ArrayList<>();
     SlotUse.read(postgres, pipeline)
-        .ifPresent(
-            slot ->
-                left.add(
-                    "the slot %s (%s of WAL)"
-                        .formatted(slot.name(), Amounts.bytes(slot.retainedBytes()))));
+        .ifPresent(slot ->
+            left.add(
+                "the slot %s (%s of WAL)"
+                    .formatted(slot.name(), Amounts.bytes(slot.retainedBytes()))));
     if (retirement.hasPublication()) {
       left.add("the publication " + Slot.nameFor(pipeline));
     }

@@ -35,9 +35,8 @@ final class RewindCommand implements Callable<Integer> {
           to + " is not a savepoint. Name a folder that holds a file _metadata, or `start`.");
     }
     Rewind.to(argument.read(), to.equals(START) ? Savepoint.START : Savepoint.read(to))
-        .forEach(
-            (table, outcome) ->
-                System.out.printf("%s: %s%n", Printable.line(table), describe(outcome)));
+        .forEach((table, outcome) ->
+            System.out.printf("%s: %s%n", Printable.line(table), describe(outcome)));
     System.out.println(
         to.equals(START)
             ? "Rewound. Start the job without state: give `run` an empty --state-dir."

@@ -67,10 +67,9 @@ public final class Waiter {
       Map<String, LedgerRow> ledger = Ledger.read(clickhouse).of(pipeline.name());
       behind
           .entrySet()
-          .removeIf(
-              table ->
-                  ledger.containsKey(table.getKey())
-                      && requireNonNull(ledger.get(table.getKey())).hasReached(table.getValue()));
+          .removeIf(table ->
+              ledger.containsKey(table.getKey())
+                  && requireNonNull(ledger.get(table.getKey())).hasReached(table.getValue()));
       return Optional.empty();
     } catch (SQLException e) {
       return Optional.of(e);

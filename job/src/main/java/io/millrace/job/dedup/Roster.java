@@ -94,9 +94,8 @@ public final class Roster implements Serializable {
       }
     }
     List<String[]> lines = new ArrayList<>();
-    all.forEach(
-        (table, facts) ->
-            facts.forEach((fact, value) -> lines.add(new String[] {table, fact, value})));
+    all.forEach((table, facts) ->
+        facts.forEach((fact, value) -> lines.add(new String[] {table, fact, value})));
     return lines;
   }
 

@@ -86,9 +86,8 @@ public final class Feeds {
     filled.forEach(table -> positions.put(table, now));
     positions.computeIfAbsent(DeadLetters.NAME, table -> new TreeMap<>()).putAll(now);
     followers(pipeline)
-        .forEach(
-            (ids, tables) ->
-                tables.forEach(
-                    table -> requireNonNull(positions.get(table)).putAll(followed(ids, now))));
+        .forEach((ids, tables) ->
+            tables.forEach(
+                table -> requireNonNull(positions.get(table)).putAll(followed(ids, now))));
   }
 }

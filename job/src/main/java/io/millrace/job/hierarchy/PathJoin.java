@@ -50,10 +50,9 @@ final class PathJoin {
       for (Members members : tree.members()) {
         List<String> owned =
             paths.entrySet().stream()
-                .filter(
-                    table ->
-                        table.getValue().owners().stream()
-                            .anyMatch(owner -> owner.ids().equals(members.name)))
+                .filter(table ->
+                    table.getValue().owners().stream()
+                        .anyMatch(owner -> owner.ids().equals(members.name)))
                 .map(Map.Entry::getKey)
                 .toList();
         byIds.put(

@@ -130,11 +130,10 @@ public final class PostgresDraft {
         "# Each entry is a ClickHouse table. It can also have exclude, mask, filter, columns, order-by and partition-by.");
     lines.add("tables:");
     names.keySet().forEach(table -> table(table, trees));
-    leftOut.forEach(
-        (table, why) -> {
-          lines.add("  " + Yaml.comment("Left out, " + table + ": " + why));
-          notes.add("Left out, " + table + ": " + why);
-        });
+    leftOut.forEach((table, why) -> {
+      lines.add("  " + Yaml.comment("Left out, " + table + ": " + why));
+      notes.add("Left out, " + table + ": " + why);
+    });
     return new Draft(lines, names.size(), notes);
   }
 
@@ -170,14 +169,13 @@ public final class PostgresDraft {
         propose("    links:");
       }
       tree.links()
-          .forEach(
-              (link, node) ->
-                  propose(
-                      "      %s: {postgres: %s, node: %s}"
-                          .formatted(
-                              Yaml.key(label(link)),
-                              Yaml.value(link.name().toString()),
-                              Yaml.value(node))));
+          .forEach((link, node) ->
+              propose(
+                  "      %s: {postgres: %s, node: %s}"
+                      .formatted(
+                          Yaml.key(label(link)),
+                          Yaml.value(link.name().toString()),
+                          Yaml.value(node))));
     }
     lines.add("");
   }

@@ -228,13 +228,11 @@ final class Samples {
             1_000_000_000L)
         .entrySet()
         .stream()
-        .filter(
-            unit ->
-                all(
-                    value ->
-                        value instanceof Long count
-                            && count / unit.getValue() >= 1_000_000_000L
-                            && count / unit.getValue() < 4_000_000_000L))
+        .filter(unit ->
+            all(value ->
+                value instanceof Long count
+                    && count / unit.getValue() >= 1_000_000_000L
+                    && count / unit.getValue() < 4_000_000_000L))
         .map(Map.Entry::getKey)
         .findAny();
   }

@@ -40,11 +40,10 @@ public final class TopicDraft {
     for (ConsumerRecord<byte[], byte[]> record : records) {
       reader
           .read(record.value())
-          .ifPresent(
-              row -> {
-                rows.add(row);
-                read.add(record.value());
-              });
+          .ifPresent(row -> {
+            rows.add(row);
+            read.add(record.value());
+          });
     }
     StatedDecimals decimals = new StatedDecimals(server, format, topic, read);
     this.leaves =
@@ -99,11 +98,10 @@ public final class TopicDraft {
     return records.stream()
         .flatMap(record -> Stream.ofNullable(record.key()))
         .flatMap(key -> reader.read(key).stream())
-        .<Map<?, ?>>map(
-            key ->
-                key.containsKey("schema") && key.get("payload") instanceof Map<?, ?> payload
-                    ? payload
-                    : key)
+        .<Map<?, ?>>map(key ->
+            key.containsKey("schema") && key.get("payload") instanceof Map<?, ?> payload
+                ? payload
+                : key)
         .limit(1)
         .flatMap(key -> key.keySet().stream().map(String::valueOf))
         .toList();
@@ -140,13 +138,11 @@ public final class TopicDraft {
     lines.add(
         "columns:   # from %d records. One without a value for a column that is not Nullable is a dead letter"
             .formatted(rows.size()));
-    columns.forEach(
-        (name, leaf) ->
-            lines.add(
-                "  "
-                    + leaf.column(
-                            name, unused -> key.contains(name) || time.equals(Optional.of(name)))
-                        .line()));
+    columns.forEach((name, leaf) ->
+        lines.add(
+            "  "
+                + leaf.column(name, unused -> key.contains(name) || time.equals(Optional.of(name)))
+                    .line()));
     return Stream.concat(
             Stream.of(Yaml.key(topic.replaceAll("\\W", "_")) + ":"), Yaml.indented(lines).stream())
         .toList();

@@ -107,11 +107,10 @@ final class Trees {
     }
     return integers(table)
         .filter(column -> !table.key().contains(column) && !NO_PARENT.matcher(column).matches())
-        .filter(
-            column ->
-                target(table, column)
-                    .map(oid -> oid == table.oid())
-                    .orElse(PARENT.matcher(column).matches()))
+        .filter(column ->
+            target(table, column)
+                .map(oid -> oid == table.oid())
+                .orElse(PARENT.matcher(column).matches()))
         .max(Comparator.comparing(column -> PARENT.matcher(column).matches()))
         .map(column -> Map.entry("parent", column));
   }
@@ -137,11 +136,8 @@ final class Trees {
                     one -> ("_" + column.toLowerCase(Locale.ROOT)).endsWith("_" + one + "_id"));
     return integers(from)
         .filter(column -> !from.equals(to))
-        .filter(
-            column ->
-                target(from, column)
-                    .map(oid -> oid == to.oid())
-                    .orElseGet(() -> named.test(column)))
+        .filter(column ->
+            target(from, column).map(oid -> oid == to.oid()).orElseGet(() -> named.test(column)))
         .toList();
   }
 
@@ -185,13 +181,12 @@ final class Trees {
         tables.stream()
             .noneMatch(each -> !each.equals(nodes) && each.name().name().matches("(?i)groups?"));
     integers(table)
-        .filter(
-            column ->
-                toNodes.contains(column)
-                    || (hasOwner
-                        && groupsAreNodes
-                        && GROUP.matcher(column).matches()
-                        && target(table, column).isEmpty()))
+        .filter(column ->
+            toNodes.contains(column)
+                || (hasOwner
+                    && groupsAreNodes
+                    && GROUP.matcher(column).matches()
+                    && target(table, column).isEmpty()))
         .forEach(column -> owners.add(new Owner(column, null)));
     return owners;
   }

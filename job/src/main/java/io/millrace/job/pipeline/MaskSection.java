@@ -27,10 +27,9 @@ final class MaskSection {
       return new Masks(columns, Secret.EMPTY);
     }
     Secret secret =
-        key.orElseThrow(
-                () ->
-                    mask.error(
-                        "a hash needs a key. Add `mask-key: ${MASK_KEY}` to the postgres section."))
+        key.orElseThrow(() ->
+                mask.error(
+                    "a hash needs a key. Add `mask-key: ${MASK_KEY}` to the postgres section."))
             .secret();
     if (secret.reveal().length() < SHORTEST_KEY) {
       throw key.orElseThrow()

@@ -27,11 +27,9 @@ final class StorageSection {
       if (column.isMapping()) {
         column
             .find("codec")
-            .ifPresent(
-                codec ->
-                    codecs.put(
-                        column.key(),
-                        codec.text().replaceFirst("(?is)^CODEC\\s*\\((.*)\\)$", "$1")));
+            .ifPresent(codec ->
+                codecs.put(
+                    column.key(), codec.text().replaceFirst("(?is)^CODEC\\s*\\((.*)\\)$", "$1")));
       }
     }
     Map<String, String> indexes = new HashMap<>();

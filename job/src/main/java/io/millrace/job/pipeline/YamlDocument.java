@@ -104,9 +104,8 @@ final class YamlDocument extends Composer {
   private Node root() {
     Node root =
         getSingleNode()
-            .orElseThrow(
-                () ->
-                    new PipelineError(file, "it is empty. It needs name, clickhouse and tables."));
+            .orElseThrow(() ->
+                new PipelineError(file, "it is empty. It needs name, clickhouse and tables."));
     measure(root, 0);
     return root;
   }

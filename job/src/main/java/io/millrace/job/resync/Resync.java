@@ -52,12 +52,11 @@ public final class Resync {
   public void table(String name) {
     List<Table> tables = Preflight.check(pipeline).tables();
     pipeline.clickhouse().run(clickhouse -> createIfDropped(clickhouse, tables, name));
-    server.run(
-        postgres -> {
-          for (String feed : requireNonNull(choices().get(name))) {
-            Requests.askForLoad(postgres, pipeline.name(), feed);
-          }
-        });
+    server.run(postgres -> {
+      for (String feed : requireNonNull(choices().get(name))) {
+        Requests.askForLoad(postgres, pipeline.name(), feed);
+      }
+    });
   }
 
   /** The job will not make again a table that was dropped, as it could not fill it alone. */

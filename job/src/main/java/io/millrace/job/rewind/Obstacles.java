@@ -48,10 +48,8 @@ final class Obstacles {
                 .formatted(then.pipeline(), pipeline.name()));
       }
       if (givenUp.getOrDefault(log.name(), Map.of()).entrySet().stream()
-          .anyMatch(
-              rewind ->
-                  then.base() < Long.parseLong(rewind.getKey())
-                      && then.epoch() > rewind.getValue())) {
+          .anyMatch(rewind ->
+              then.base() < Long.parseLong(rewind.getKey()) && then.epoch() > rewind.getValue())) {
         throw new Refusal(
             "An earlier rewind went back past this savepoint, so the table \"%s\" no longer holds what it had stored. Name a savepoint from before that one's, or from after the rewind."
                 .formatted(log.name()));

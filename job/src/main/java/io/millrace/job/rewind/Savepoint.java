@@ -46,15 +46,13 @@ public record Savepoint(Map<String, TableLog.Snapshot> logs) {
               in, Savepoint.class.getClassLoader(), "file://" + folder.toAbsolutePath());
       OperatorState committer =
           metadata.getOperatorStates().stream()
-              .filter(
-                  operator ->
-                      operator.getOperatorUid().equals(Optional.of(ClickHouseSink.COMMITTER)))
+              .filter(operator ->
+                  operator.getOperatorUid().equals(Optional.of(ClickHouseSink.COMMITTER)))
               .findAny()
-              .orElseThrow(
-                  () ->
-                      new Refusal(
-                          folder
-                              + " is a savepoint of another job than Millrace. Name one of this pipeline."));
+              .orElseThrow(() ->
+                  new Refusal(
+                      folder
+                          + " is a savepoint of another job than Millrace. Name one of this pipeline."));
       Map<String, TableLog.Snapshot> logs = new TreeMap<>();
       for (OperatorSubtaskState subtask : committer.getStates()) {
         for (KeyedStateHandle handle : subtask.getRawKeyedState()) {

@@ -174,11 +174,10 @@ public final class Assessment {
       last.filter(pulse -> !fresh.isEmpty() && !pulse.trouble().isEmpty())
           .ifPresent(pulse -> problems.add(pulse.trouble()));
       last.filter(unused -> fresh.isEmpty())
-          .ifPresent(
-              pulse ->
-                  problems.add(
-                      "The job holds its slot, but has not reported for %s. See what its log says."
-                          .formatted(age(pulse))));
+          .ifPresent(pulse ->
+              problems.add(
+                  "The job holds its slot, but has not reported for %s. See what its log says."
+                      .formatted(age(pulse))));
     } else if (facts.ledger().isEmpty()) {
       problems.add("The job has not run yet. Start it with `millrace run`.");
     } else {
@@ -236,11 +235,9 @@ public final class Assessment {
   private boolean isBlocked(TableStatus table) {
     return table.state() == State.WAITING
         && fresh.getOrDefault(table.name(), List.of()).stream()
-            .anyMatch(
-                pulse ->
-                    facts.now() - pulse.at() >= SHORTEST_SPAN_MILLIS
-                        && pulse.floor()
-                            == requireNonNull(facts.ledger().get(table.name())).floor());
+            .anyMatch(pulse ->
+                facts.now() - pulse.at() >= SHORTEST_SPAN_MILLIS
+                    && pulse.floor() == requireNonNull(facts.ledger().get(table.name())).floor());
   }
 
   private void judgeTables(List<TableStatus> tables) {

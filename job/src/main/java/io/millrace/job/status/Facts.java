@@ -102,12 +102,11 @@ record Facts(
 
   private static Source source(PostgresServer server, Pipeline pipeline) {
     Selection selection = pipeline.selection();
-    return server.ask(
-        postgres ->
-            new Source(
-                SlotUse.read(postgres, pipeline.name()).orElse(null),
-                postgres.oldestWriter().orElse(null),
-                selection.obstacles(selection.resolve(postgres), postgres, pipeline.name())));
+    return server.ask(postgres ->
+        new Source(
+            SlotUse.read(postgres, pipeline.name()).orElse(null),
+            postgres.oldestWriter().orElse(null),
+            selection.obstacles(selection.resolve(postgres), postgres, pipeline.name())));
   }
 
   @Nullable SlotUse slot() {
@@ -127,23 +126,22 @@ record Facts(
     return tables.stream()
         .distinct()
         .sorted()
-        .map(
-            table -> {
-              LedgerRow row = ledger.getOrDefault(table, LedgerRow.none("", table));
-              boolean loading = row.loading();
-              return new Pulse(
-                  now,
-                  table,
-                  loading ? null : lags.get(table),
-                  row.rows(),
-                  row.positions().getOrDefault(LedgerRow.MOVES, 0L),
-                  deadLetters.getOrDefault(table, 0L),
-                  parts.getOrDefault(table, 0L),
-                  row.floor(),
-                  loading ? LoadMarks.share(row.floor(), row.positions()) : null,
-                  slot == null ? 0 : slot.retainedBytes(),
-                  trouble);
-            })
+        .map(table -> {
+          LedgerRow row = ledger.getOrDefault(table, LedgerRow.none("", table));
+          boolean loading = row.loading();
+          return new Pulse(
+              now,
+              table,
+              loading ? null : lags.get(table),
+              row.rows(),
+              row.positions().getOrDefault(LedgerRow.MOVES, 0L),
+              deadLetters.getOrDefault(table, 0L),
+              parts.getOrDefault(table, 0L),
+              row.floor(),
+              loading ? LoadMarks.share(row.floor(), row.positions()) : null,
+              slot == null ? 0 : slot.retainedBytes(),
+              trouble);
+        })
         .toList();
   }
 

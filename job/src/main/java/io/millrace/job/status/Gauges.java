@@ -56,9 +56,8 @@ final class Gauges implements Consumer<Status> {
     for (String table : tables.keySet()) {
       if (registered.add(table)) {
         MetricGroup own = group.addGroup("table", table);
-        OF_TABLES.forEach(
-            (name, figure) ->
-                own.gauge(name, () -> value(Optional.ofNullable(tables.get(table)).map(figure))));
+        OF_TABLES.forEach((name, figure) ->
+            own.gauge(name, () -> value(Optional.ofNullable(tables.get(table)).map(figure))));
       }
     }
   }

@@ -81,11 +81,10 @@ final class Watch {
       long offset = now() - pulses.now();
       pulses.lastMinute().stream()
           .filter(pulse -> pulse.lag() != null)
-          .forEach(
-              pulse ->
-                  lags.recall(
-                      pulse.table(),
-                      offset + pulse.at() - (long) (1000 * requireNonNull(pulse.lag()))));
+          .forEach(pulse ->
+              lags.recall(
+                  pulse.table(),
+                  offset + pulse.at() - (long) (1000 * requireNonNull(pulse.lag()))));
       prepared = true;
     }
     String trouble = probe();

@@ -57,15 +57,13 @@ final class Checksum {
   Summand retained(Instant now) {
     return subject
         .horizon(now)
-        .map(
-            horizon -> {
-              Summand time = summands.get(horizon.field());
-              boolean isDate =
-                  subject.fields().get(horizon.field()).type().name().contains("Date32");
-              long seconds = horizon.time().getEpochSecond();
-              String since = " >= " + (isDate ? seconds / 86_400 : seconds * 1_000_000);
-              return new Summand(time.source() + since, time.copy() + since);
-            })
+        .map(horizon -> {
+          Summand time = summands.get(horizon.field());
+          boolean isDate = subject.fields().get(horizon.field()).type().name().contains("Date32");
+          long seconds = horizon.time().getEpochSecond();
+          String since = " >= " + (isDate ? seconds / 86_400 : seconds * 1_000_000);
+          return new Summand(time.source() + since, time.copy() + since);
+        })
         .orElse(new Summand("true", "true"));
   }
 

@@ -37,12 +37,13 @@ sealed interface Paths {
     /** Gives no row, and so NULL, unless the climb ends at a root. */
     private String climb() {
       return """
-          (with recursive up (parent, prefix, ids) as (
-             select n.%1$s, %3$s, array[n.%2$s::int8]
-             union all
-             select p.%1$s, %4$s, p.%2$s::int8 || up.ids
-             from up join %5$s p on p.%2$s = up.parent where p.%2$s <> all (up.ids))
-           select %6$s from up where parent is null)"""
+      (with recursive up (parent, prefix, ids) as (
+         select n.%1$s, %3$s, array[n.%2$s::int8]
+         union all
+         select p.%1$s, %4$s, p.%2$s::int8 || up.ids
+         from up join %5$s p on p.%2$s = up.parent where p.%2$s <> all (up.ids))
+       select %6$s from up where parent is null)\
+      """
           .formatted(
               quote(requireNonNull(hierarchy.parent())),
               id(),

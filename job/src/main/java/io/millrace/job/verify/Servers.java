@@ -36,10 +36,9 @@ record Servers(PostgresServer postgres, ClickHouseServer clickhouse) {
   /** Empty unless one of the servers is the cause. */
   Optional<Refusal> explain(Throwable failure) {
     return ExceptionUtils.findThrowable(failure, SQLException.class)
-        .map(
-            cause ->
-                cause instanceof PSQLException
-                    ? postgres.explain(cause)
-                    : Failure.of(cause).explain(clickhouse));
+        .map(cause ->
+            cause instanceof PSQLException
+                ? postgres.explain(cause)
+                : Failure.of(cause).explain(clickhouse));
   }
 }

@@ -62,17 +62,16 @@ final class SourceSql {
   static List<String> sums(Subject subject, Checksum checksum, Digest digest, Instant now) {
     // The offset keeps the planner from writing the mix out twice.
     return ranges(subject).stream()
-        .map(
-            range ->
-                "select %s, bucket, count(*), sum(%s) from (select %s as bucket, %s as mix from %s where %s and %s offset 0) mixed group by bucket"
-                    .formatted(
-                        subject.number(),
-                        Checksum.share("mix"),
-                        checksum.bucket().source(),
-                        checksum.mix().source(),
-                        from(subject, digest::ofText),
-                        range,
-                        checksum.retained(now).source()))
+        .map(range ->
+            "select %s, bucket, count(*), sum(%s) from (select %s as bucket, %s as mix from %s where %s and %s offset 0) mixed group by bucket"
+                .formatted(
+                    subject.number(),
+                    Checksum.share("mix"),
+                    checksum.bucket().source(),
+                    checksum.mix().source(),
+                    from(subject, digest::ofText),
+                    range,
+                    checksum.retained(now).source()))
         .toList();
   }
 
@@ -118,11 +117,8 @@ final class SourceSql {
                 .map(each -> column(each) + (each.type().name().equals("enum") ? "::text" : ""))
                 .collect(joining(", ")),
             suspects.stream()
-                .map(
-                    each ->
-                        each.key().stream()
-                            .map(SourceSql::literal)
-                            .collect(joining(", ", "(", ")")))
+                .map(each ->
+                    each.key().stream().map(SourceSql::literal).collect(joining(", ", "(", ")")))
                 .collect(joining(", ")));
   }
 

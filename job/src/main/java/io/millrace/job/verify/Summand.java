@@ -22,7 +22,8 @@ record Summand(String source, String copy) {
       """
       case when %1$s between '1900-01-01' and '2100-01-01' then (date_part('epoch', %1$s) * 1e6::float8)::int8
            when %1$s is not null
-           then (extract(epoch from least(greatest(%1$s, '1900-01-01'), '2299-12-31 23:59:59.999999')) * 1e6)::int8 end""";
+           then (extract(epoch from least(greatest(%1$s, '1900-01-01'), '2299-12-31 23:59:59.999999')) * 1e6)::int8 end\
+      """;
 
   private static final String DAYS =
       "(date_smaller(date_larger(%s, '1900-01-01'), '2299-12-31') - date '1970-01-01')";

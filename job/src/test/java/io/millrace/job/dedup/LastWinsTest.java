@@ -78,16 +78,16 @@ class LastWinsTest {
       delimiter = '|',
       textBlock =
           """
-      Int8 | -1 | 1
-      UInt32 | 1 | 4000000000
-      UInt64 | 1 | 18446744073709551615
-      Float32 | -2.5 | -1.5
-      Decimal(30, 2) | -0.01 | 0.01
-      DateTime64(6) | 1960-01-01T00:00:00Z | 2020-01-01T00:00:00Z
-      Date | 2000-01-01 | 2140-01-01
-      String | aa | b
-      String | z | é
-      """)
+          Int8 | -1 | 1
+          UInt32 | 1 | 4000000000
+          UInt64 | 1 | 18446744073709551615
+          Float32 | -2.5 | -1.5
+          Decimal(30, 2) | -0.01 | 0.01
+          DateTime64(6) | 1960-01-01T00:00:00Z | 2020-01-01T00:00:00Z
+          Date | 2000-01-01 | 2140-01-01
+          String | aa | b
+          String | z | é
+          """)
   void theHigherValueWinsInEitherOrder(String type, String low, String high) {
     Table table =
         Samples.table(

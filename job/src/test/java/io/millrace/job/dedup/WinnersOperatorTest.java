@@ -44,10 +44,8 @@ class WinnersOperatorTest {
       throws Exception {
     Subtasks subtasks = new Subtasks(parallelism, KEY_GROUPS);
     List<Addressed> input = new ArrayList<>();
-    rows.forEach(
-        row ->
-            subtasks.split(
-                Samples.row(tables.get(0), row), new RowKeys(tables.get(0)), input::add));
+    rows.forEach(row ->
+        subtasks.split(Samples.row(tables.get(0), row), new RowKeys(tables.get(0)), input::add));
     OperatorSubtaskState[] states = new OperatorSubtaskState[parallelism];
     Epochs epochs = new Epochs(100 * runs++, 0);
     journalRecords = 0;

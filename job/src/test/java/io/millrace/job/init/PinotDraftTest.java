@@ -22,7 +22,8 @@ class PinotDraftTest {
        "dimensionFieldSpecs": [{"name": "id", "dataType": "STRING"}, {"name": "tags", "dataType": "STRING", "singleValueField": false},
                                {"name": "gone", "dataType": "BOOLEAN"}],
        "metricFieldSpecs": [{"name": "hits", "dataType": "LONG"}],
-       "dateTimeFieldSpecs": [{"name": "at", "dataType": "LONG", "format": "1:SECONDS:EPOCH"}]}""";
+       "dateTimeFieldSpecs": [{"name": "at", "dataType": "LONG", "format": "1:SECONDS:EPOCH"}]}\
+      """;
 
   @TempDir Path dir;
 
@@ -30,7 +31,8 @@ class PinotDraftTest {
     String config =
         """
         {"tableName": "visits_REALTIME", "segmentsConfig": {"timeColumnName": "at"},
-         "tableIndexConfig": {"invertedIndexColumns": ["tags"], "streamConfigs": {"stream.kafka.topic.name": "seen", "sasl.jaas.config": "hunter2"}}, %s}""";
+         "tableIndexConfig": {"invertedIndexColumns": ["tags"], "streamConfigs": {"stream.kafka.topic.name": "seen", "sasl.jaas.config": "hunter2"}}, %s}\
+        """;
     return new PinotDraft(
             Files.writeString(dir.resolve("schema"), SCHEMA),
             Files.writeString(dir.resolve("table"), config.formatted(settings)))
@@ -65,7 +67,8 @@ class PinotDraftTest {
     Rule rule =
         read(draft(
                 """
-        "upsertConfig": {"mode": "PARTIAL", "deleteRecordColumn": "gone", "partialUpsertStrategies": {"hits": "INCREMENT", "tags": "UNION"}}"""))
+                "upsertConfig": {"mode": "PARTIAL", "deleteRecordColumn": "gone", "partialUpsertStrategies": {"hits": "INCREMENT", "tags": "UNION"}}\
+                """))
             .table()
             .rule();
 
@@ -80,7 +83,8 @@ class PinotDraftTest {
     Draft draft =
         draft(
             """
-        "ingestionConfig": {"filterConfig": {"filterFunction": "hits < 0"}, "transformConfigs": [{"columnName": "hits", "transformFunction": "Groovy({a + b}, a, b)"}]}""");
+            "ingestionConfig": {"filterConfig": {"filterFunction": "hits < 0"}, "transformConfigs": [{"columnName": "hits", "transformFunction": "Groovy({a + b}, a, b)"}]}\
+            """);
 
     assertThat(String.join("\n", draft.notes()))
         .contains(

@@ -53,17 +53,17 @@ class JsonSchemaTest extends PipelineFiles {
       delimiter = '|',
       textBlock =
           """
-      /properties/clickhouse | clickhouse: 1
-      /properties/postgres | postgres: 1
-      /properties/kafka | kafka: 1
-      /properties/streams | streams: 1
-      /properties/compaction | compaction: 1
-      /$defs/hierarchy | hierarchies: {h: 1}
-      /$defs/hierarchy/properties/links/additionalProperties | hierarchies: {h: {postgres: h, parent: p, links: {l: 1}}}
-      /$defs/wildcard | tables: {t*: 1}
-      /$defs/path | tables: {t: {postgres: t, path: 1}}
-      /$defs/retention | tables: {t: {postgres: t, retention: 1}}
-      """)
+          /properties/clickhouse | clickhouse: 1
+          /properties/postgres | postgres: 1
+          /properties/kafka | kafka: 1
+          /properties/streams | streams: 1
+          /properties/compaction | compaction: 1
+          /$defs/hierarchy | hierarchies: {h: 1}
+          /$defs/hierarchy/properties/links/additionalProperties | hierarchies: {h: {postgres: h, parent: p, links: {l: 1}}}
+          /$defs/wildcard | tables: {t*: 1}
+          /$defs/path | tables: {t: {postgres: t, path: 1}}
+          /$defs/retention | tables: {t: {postgres: t, retention: 1}}
+          """)
   void aSectionHasTheKeysThatTheReaderTakes(String pointer, String section) throws IOException {
     String listed = mistake(whole(section)).replaceFirst(".*Its keys are: (.*)\\.", "$1");
 

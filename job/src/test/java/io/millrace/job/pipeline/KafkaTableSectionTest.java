@@ -113,15 +113,15 @@ class KafkaTableSectionTest extends PipelineFiles {
       delimiter = '|',
       textBlock =
           """
-      one:9092 | one | 4 | Write HOST:9092
-      http://registry | http://me:pw@registry | 6 | holds a user or a password
-      mode: dedup | mode: dedupe | 12 | Did you mean "dedup"?
-      +02:00 | '' | 11 | a time with its offset
-      ttl: 2s | tll: 2s | 15 | Did you mean "ttl"?
-      force-overwrite | force_overwrite | 26 | Did you mean "force-overwrite"?
-      key: id | postgres: t | 9 | A table has one source
-      ', columns: {id: Int64}' | '' | 29 | columns is missing
-      """)
+          one:9092 | one | 4 | Write HOST:9092
+          http://registry | http://me:pw@registry | 6 | holds a user or a password
+          mode: dedup | mode: dedupe | 12 | Did you mean "dedup"?
+          +02:00 | '' | 11 | a time with its offset
+          ttl: 2s | tll: 2s | 15 | Did you mean "ttl"?
+          force-overwrite | force_overwrite | 26 | Did you mean "force-overwrite"?
+          key: id | postgres: t | 9 | A table has one source
+          ', columns: {id: Int64}' | '' | 29 | columns is missing
+          """)
   void aMistakeHasItsLineAndRemedy(String right, String wrong, int line, String explanation) {
     assertThat(mistake(FILE.replace(right, wrong)))
         .startsWith("pipeline.yaml:" + line + ": ")

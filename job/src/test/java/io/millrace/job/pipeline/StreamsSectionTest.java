@@ -38,7 +38,8 @@ class StreamsSectionTest extends PipelineFiles {
         streams(
             """
             config: 'https://c/api?action=streams', schemas: 'https://s/primary', refresh: 2s, period: 10s, grace: 0s,
-              dedup-ttl: 1h, max-columns: 9, include: [a, /b/], exclude: {private: true}, high-volume: c""");
+              dedup-ttl: 1h, max-columns: 9, include: [a, /b/], exclude: {private: true}, high-volume: c\
+            """);
     assertThat(settings.config() + " " + settings.schemas())
         .isEqualTo("https://c/api?action=streams https://s/primary/");
     assertThat(

@@ -30,7 +30,8 @@ class StatusTextTest {
               name: shop
               clickhouse: {url: 'http://127.0.0.1:%1$d', database: shop}
               kafka: {bootstrap-servers: '127.0.0.1:%1$d'}
-              tables: {t: {kafka: t, columns: {n: Int32}}}"""
+              tables: {t: {kafka: t, columns: {n: Int32}}}\
+              """
                   .formatted(broken.getAddress().getPort()));
 
       assertThat(StatusText.of(Assessment.of(PipelineFile.read(file, Map.of()), Duration.ZERO)))

@@ -60,10 +60,9 @@ record Report(
     text.append("\nCPU seconds and peak memory, start-up included\n");
     results.stream()
         .filter(result -> !result.usage().isEmpty())
-        .forEach(
-            result ->
-                text.append(
-                    "%-16s %-9s %s\n".formatted(result.workload(), result.tool(), usage(result))));
+        .forEach(result ->
+            text.append(
+                "%-16s %-9s %s\n".formatted(result.workload(), result.tool(), usage(result))));
     for (Failure failure : failures) {
       text.append(
           "\n%s, %s failed: %s\n".formatted(failure.workload(), failure.tool(), failure.reason()));
@@ -73,14 +72,13 @@ record Report(
 
   private static String usage(Result result) {
     return result.usage().entrySet().stream()
-        .map(
-            each ->
-                String.format(
-                    Locale.ROOT,
-                    "%s %.1f s, %,d MB",
-                    each.getKey(),
-                    each.getValue().cpuSeconds(),
-                    each.getValue().memoryBytes() >> 20))
+        .map(each ->
+            String.format(
+                Locale.ROOT,
+                "%s %.1f s, %,d MB",
+                each.getKey(),
+                each.getValue().cpuSeconds(),
+                each.getValue().memoryBytes() >> 20))
         .collect(joining("; "));
   }
 

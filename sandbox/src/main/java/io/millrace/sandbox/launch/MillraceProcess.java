@@ -51,11 +51,10 @@ public final class MillraceProcess implements AutoCloseable {
   /** Does what {@code millrace wait} does, but fails as soon as the job has ended. */
   public void awaitCaughtUp(Duration limit) {
     var waiting =
-        new FutureTask<Boolean>(
-            () -> {
-              Waiter.await(pipeline(), limit);
-              return true;
-            });
+        new FutureTask<Boolean>(() -> {
+          Waiter.await(pipeline(), limit);
+          return true;
+        });
     var thread = new Thread(waiting, "wait");
     thread.start();
     try {

@@ -22,11 +22,10 @@ final class KafkaBroker {
   public static void main(String[] args) throws Exception {
     // The broker's threads would keep the JVM alive after a failed start.
     Thread.currentThread()
-        .setUncaughtExceptionHandler(
-            (thread, failure) -> {
-              System.err.println(Utils.stackTrace(failure) + failure);
-              Runtime.getRuntime().halt(1);
-            });
+        .setUncaughtExceptionHandler((thread, failure) -> {
+          System.err.println(Utils.stackTrace(failure) + failure);
+          Runtime.getRuntime().halt(1);
+        });
     KafkaConfig config = KafkaConfig.fromProps(Utils.loadProps(SETTINGS));
     Path data = Path.of(config.metadataLogDir()).toAbsolutePath();
     if (!Files.exists(data.resolve("meta.properties"))) {

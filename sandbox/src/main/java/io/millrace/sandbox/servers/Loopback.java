@@ -27,11 +27,10 @@ public final class Loopback {
         .ints(ATTEMPTS, FIRST_PORT, LAST_PORT)
         .filter(port -> GIVEN.add(port) && isFree(port))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    "Found no free port from %d to %d on %s. Check that the loopback interface is up."
-                        .formatted(FIRST_PORT, LAST_PORT, HOST)));
+        .orElseThrow(() ->
+            new Refusal(
+                "Found no free port from %d to %d on %s. Check that the loopback interface is up."
+                    .formatted(FIRST_PORT, LAST_PORT, HOST)));
   }
 
   public static InetSocketAddress address(int port) {

@@ -147,12 +147,11 @@ public final class ClickHouseProxy implements AutoCloseable {
   }
 
   private static void copy(Map<String, List<String>> headers, BiConsumer<String, String> to) {
-    headers.forEach(
-        (name, values) -> {
-          if (!OF_THE_CONNECTION.contains(name.toLowerCase(Locale.ROOT))) {
-            values.forEach(value -> to.accept(name, value));
-          }
-        });
+    headers.forEach((name, values) -> {
+      if (!OF_THE_CONNECTION.contains(name.toLowerCase(Locale.ROOT))) {
+        values.forEach(value -> to.accept(name, value));
+      }
+    });
   }
 
   @Override

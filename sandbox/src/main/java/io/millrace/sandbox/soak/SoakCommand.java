@@ -71,11 +71,10 @@ public final class SoakCommand implements Callable<Integer> {
                       clock.elapsed().toSeconds(), count.incrementAndGet(), fault.label()));
     }
     System.out.printf("%n%-24s %12s %9s %11s%n", "table", "rows", "missing", "unexpected");
-    findings.forEach(
-        each ->
-            System.out.printf(
-                "%-24s %,12d %,9d %,11d%n",
-                each.table(), each.rows(), each.missing(), each.unexpected()));
+    findings.forEach(each ->
+        System.out.printf(
+            "%-24s %,12d %,9d %,11d%n",
+            each.table(), each.rows(), each.missing(), each.unexpected()));
     boolean equal = findings.stream().allMatch(Audit.Finding::isEqual);
     System.out.printf(
         "%nAfter %d faults, %s.%n",

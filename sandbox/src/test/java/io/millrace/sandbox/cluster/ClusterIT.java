@@ -48,9 +48,9 @@ class ClusterIT {
             dir.resolve("pipeline.yaml"),
             Files.readString(Path.of("../examples/gitlab.yaml"))
                 + """
-          numbers: {kafka: cluster, columns: {n: Int32}}
-        kafka: {bootstrap-servers: "${KAFKA_BOOTSTRAP_SERVERS}"}
-        """);
+                  numbers: {kafka: cluster, columns: {n: Int32}}
+                kafka: {bootstrap-servers: "${KAFKA_BOOTSTRAP_SERVERS}"}
+                """);
     try (var cluster = new FlinkCluster(dir.resolve("flink"), env)) {
       ChildProcess doomed = cluster.startTaskManager();
       cluster.startTaskManager();

@@ -150,11 +150,10 @@ class AltersTest {
 
     altering
         .proxy()
-        .decide(
-            sql ->
-                sql.matches("INSERT INTO \\S+_millrace_commits.*") && isMoved()
-                    ? Fate.REFUSE
-                    : Fate.PASS);
+        .decide(sql ->
+            sql.matches("INSERT INTO \\S+_millrace_commits.*") && isMoved()
+                ? Fate.REFUSE
+                : Fate.PASS);
     pipeline.postgres().execute("update nodes set parent = 2 where id = 3");
     pipeline.await("the move", this::isMoved);
     pipeline.crash();

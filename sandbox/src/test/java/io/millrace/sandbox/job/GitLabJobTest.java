@@ -116,11 +116,10 @@ class GitLabJobTest {
   /** Writes while the job starts, and returns once it holds what was there at the call. */
   private void writeUntilCaughtUp(ChildProcess job) throws Exception {
     FutureTask<Boolean> waiting =
-        new FutureTask<>(
-            () -> {
-              Waiter.await(pipeline.read(), TestPipeline.LIMIT);
-              return true;
-            });
+        new FutureTask<>(() -> {
+          Waiter.await(pipeline.read(), TestPipeline.LIMIT);
+          return true;
+        });
     new Thread(waiting, "wait").start();
     AtomicInteger polls = new AtomicInteger();
     try {
@@ -161,7 +160,8 @@ class GitLabJobTest {
             "delete from projects where id = " + project,
             """
             insert into projects values (%d, 'again', %d, 'secret')
-            on conflict (id) do update set project_namespace_id = excluded.project_namespace_id"""
+            on conflict (id) do update set project_namespace_id = excluded.project_namespace_id\
+            """
                 .formatted(project - project % 5, namespace));
     return changes.get(random.nextInt(changes.size()));
   }

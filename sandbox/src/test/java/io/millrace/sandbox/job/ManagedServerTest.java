@@ -38,9 +38,8 @@ class ManagedServerTest {
       // One look finds all that is lacking, each with the statements that mend it.
       List<Refusal> problems = Preflight.survey(pipeline.read()).problems();
       assertThat(problems).hasSize(3);
-      problems.forEach(
-          problem ->
-              owner.execute(problem.getMessage().replaceFirst("^.*?[Rr]un: (.*;).*$", "$1")));
+      problems.forEach(problem ->
+          owner.execute(problem.getMessage().replaceFirst("^.*?[Rr]un: (.*;).*$", "$1")));
       pipeline.start(2);
       pipeline.awaitCaughtUp();
       owner.execute(

@@ -20,7 +20,8 @@ class PartsTest {
           .execute(
               """
               create table few (id int primary key, shelf int not null, filler text);
-              create table many (like few including all)""");
+              create table many (like few including all)\
+              """);
       pipeline.define(
           """
           tables:
@@ -38,7 +39,8 @@ class PartsTest {
           .execute(
               """
               insert into few select n, n %% 4, repeat('x', 300) from generate_series(1, %d) n;
-              insert into many select n, n from generate_series(1, %d) n"""
+              insert into many select n, n from generate_series(1, %d) n\
+              """
                   .formatted(ROWS, MANY_PARTITIONS));
       pipeline.awaitCaughtUp();
 
@@ -50,7 +52,8 @@ class PartsTest {
               target.rows(
                   """
                   select shelf, bitShiftRight(_version, 32) as epoch, groupUniqArray(_part) as parts
-                  from few group by shelf, epoch having length(parts) > 1"""))
+                  from few group by shelf, epoch having length(parts) > 1\
+                  """))
           .isEmpty();
       target.execute("system flush logs");
       String newParts =

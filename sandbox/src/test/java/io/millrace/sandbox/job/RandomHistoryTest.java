@@ -64,7 +64,8 @@ class RandomHistoryTest {
           if found then return true; end if;
         end loop;
         return false;
-      end $$""";
+      end $$\
+      """;
 
   private record Layout(String table, String settings, Predicate<Item> keeps) {}
 

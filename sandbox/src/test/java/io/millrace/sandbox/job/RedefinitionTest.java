@@ -32,7 +32,8 @@ class RedefinitionTest {
         create table posts (id int primary key, board int, score int not null);
         create table visits (id int primary key);
         insert into boards values (1, null), (2, null);
-        insert into posts select n, 2, n % 10 from generate_series(1, 100) n""");
+        insert into posts select n, 2, n % 10 from generate_series(1, 100) n\
+        """);
     pipeline.define(TABLES.formatted("order-by: [path, id], filter: score < 7"));
     pipeline.start(1);
     pipeline.awaitCaughtUp();

@@ -35,7 +35,8 @@ class RefusalsTest {
     source.execute(
         """
         create table sound (id int primary key);
-        create table notes (id int primary key, words bigint not null)""");
+        create table notes (id int primary key, words bigint not null)\
+        """);
     pipeline.define(
         """
         tables:

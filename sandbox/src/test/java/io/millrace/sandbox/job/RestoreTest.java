@@ -32,7 +32,8 @@ class RestoreTest {
         """
         create table numbers (id int primary key, n int);
         create table gate (id int primary key, twice int generated always as (2 * id) stored);
-        insert into numbers values (0, 0)""");
+        insert into numbers values (0, 0)\
+        """);
     pipeline.define(
         "tables: {numbers: {postgres: numbers, order-by: [n, id]}, gate: {postgres: gate}}");
     pipeline.start(1);
@@ -57,7 +58,8 @@ class RestoreTest {
               insert into numbers select n, n from generate_series(1, 50000) n;
               insert into gate values (1);
               insert into numbers select n, n from generate_series(50001, 100000) n;
-              update numbers set n = -n where id % 1000 = 2""");
+              update numbers set n = -n where id % 1000 = 2\
+              """);
       // The generated column must be read from the table, so this lock halts the stream there.
       FutureTask<Boolean> locking =
           new FutureTask<>(() -> locker.createStatement().execute("lock table gate"));

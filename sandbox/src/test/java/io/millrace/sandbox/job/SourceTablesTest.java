@@ -164,7 +164,8 @@ class SourceTablesTest {
         """
         insert into emptied values (200, 0);
         truncate emptied;
-        insert into emptied values (1, 1), (2, 0), (300, 0)""");
+        insert into emptied values (1, 1), (2, 0), (300, 0)\
+        """);
 
     assertMirrors("emptied", "emptied", "id, shelf");
     change("update emptied set shelf = 2", "insert into emptied values (3, 1)");
@@ -189,7 +190,8 @@ class SourceTablesTest {
         delete from twice where id = 1; insert into twice values (1, 3);
         insert into twice values (3, 1); update twice set n = 4 where id = 3;
         insert into twice values (4, 1); delete from twice where id = 4;
-        insert into twice values (5, null)""");
+        insert into twice values (5, null)\
+        """);
 
     assertMirrors("twice", "twice", "id, n, square");
   }
@@ -207,7 +209,8 @@ class SourceTablesTest {
         create table sales_2025 (like sales);
         insert into sales_2025 values (1, 2025, 1);
         alter table sales attach partition sales_2025 for values in (2025);
-        drop table sales_2023""");
+        drop table sales_2023\
+        """);
     assertMirrors("sales", "sales", "id, year, amount");
   }
 
@@ -225,7 +228,8 @@ class SourceTablesTest {
             target.rows(
                 """
                 select `k``e'y ?`, length(`a.b`), `say "\\\\" {x:Int8}`, `n'e``w ?`, `the ``path`` ?`
-                from `o'd``d. "t" ?` final order by 1"""))
+                from `o'd``d. "t" ?` final order by 1\
+                """))
         .containsExactly(List.of("1", "16000", "1", "4", "0/"), List.of("2", "1", "2", "4", "2/"));
     assertThat(target.rows("select path from `pa``th's ?` final order by id"))
         .containsExactly(List.of("1/"), List.of("2/"));

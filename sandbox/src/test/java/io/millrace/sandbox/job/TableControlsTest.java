@@ -147,18 +147,17 @@ class TableControlsTest {
     List<String> waitedFor = column("select id from a final");
     pipeline.stop();
 
-    assertSoftly(
-        all -> {
-          all.assertThat(waitedFor).containsExactly("1");
-          all.assertThat(Command.here("wait", pipeline.file(), "--timeout", "1ms").output())
-              .containsPattern("in time: .*\\ba\\. ");
-          all.assertThat(Command.here("status", pipeline.file()).output())
-              .contains("The copy a ", "may not read public.a", "Not copied: public.c");
-          all.assertThat(Command.here("verify", pipeline.file(), "--table", "a").output())
-              .contains("may not read public.a");
-          all.assertThat(Command.here("rewind", pipeline.file(), "--to", "start").output())
-              .contains("a: will be loaded again");
-        });
+    assertSoftly(all -> {
+      all.assertThat(waitedFor).containsExactly("1");
+      all.assertThat(Command.here("wait", pipeline.file(), "--timeout", "1ms").output())
+          .containsPattern("in time: .*\\ba\\. ");
+      all.assertThat(Command.here("status", pipeline.file()).output())
+          .contains("The copy a ", "may not read public.a", "Not copied: public.c");
+      all.assertThat(Command.here("verify", pipeline.file(), "--table", "a").output())
+          .contains("may not read public.a");
+      all.assertThat(Command.here("rewind", pipeline.file(), "--to", "start").output())
+          .contains("a: will be loaded again");
+    });
   }
 
   @Test

@@ -147,11 +147,10 @@ public final class TestPipeline implements AutoCloseable {
   public void awaitCaughtUp() throws Exception {
     Pipeline pipeline = read();
     FutureTask<Boolean> waiting =
-        new FutureTask<>(
-            () -> {
-              Waiter.await(pipeline, LIMIT.multipliedBy(2));
-              return true;
-            });
+        new FutureTask<>(() -> {
+          Waiter.await(pipeline, LIMIT.multipliedBy(2));
+          return true;
+        });
     new Thread(waiting, "wait").start();
     try {
       await("catching up", waiting::isDone);

@@ -195,15 +195,14 @@ class TypesTest {
 
   private static String insert(Type type, int firstId) {
     return IntStream.range(0, ROWS)
-        .mapToObj(
-            i -> {
-              String one = i < type.edges().length ? literal(type.edges()[i]) : someValue(type);
-              String many =
-                  Stream.concat(Stream.of(one), Stream.generate(() -> someValue(type)))
-                      .limit(i % 10 == 9 ? 0 : 1 + i % 4)
-                      .collect(joining(", ", "array[", "]::" + type.name() + "[]"));
-              return "(%d, %s, %s)".formatted(firstId + i, one, i % 20 == 19 ? "null" : many);
-            })
+        .mapToObj(i -> {
+          String one = i < type.edges().length ? literal(type.edges()[i]) : someValue(type);
+          String many =
+              Stream.concat(Stream.of(one), Stream.generate(() -> someValue(type)))
+                  .limit(i % 10 == 9 ? 0 : 1 + i % 4)
+                  .collect(joining(", ", "array[", "]::" + type.name() + "[]"));
+          return "(%d, %s, %s)".formatted(firstId + i, one, i % 20 == 19 ? "null" : many);
+        })
         .collect(joining(", ", "insert into " + type.table() + " values ", ";"));
   }
 

@@ -136,14 +136,11 @@ class VerifyTest {
 
   private static List<String> examples(List<Verdict> verdicts) {
     return verdicts.stream()
-        .flatMap(
-            verdict ->
-                verdict.examples().stream()
-                    .map(
-                        each ->
-                            "%s %s %s %s"
-                                .formatted(
-                                    verdict.table(), each.key(), each.kind(), each.columns())))
+        .flatMap(verdict ->
+            verdict.examples().stream()
+                .map(each ->
+                    "%s %s %s %s"
+                        .formatted(verdict.table(), each.key(), each.kind(), each.columns())))
         .toList();
   }
 
@@ -265,21 +262,20 @@ class VerifyTest {
     mutate("hot", "update v = -1 where id = 2999");
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Void> writer =
-        CompletableFuture.runAsync(
-            () -> {
-              for (int i = 0; !done.get(); i++) {
-                pipeline
-                    .postgres()
-                    .execute(
-                        """
-                        update hot set v = 1 - v where id <= 20 or id = 100 + %1$d %% 2000;
-                        insert into hot values (10000 + %1$d, 0);
-                        delete from hot where id = 9990 + %1$d;
-                        select pg_sleep(0.01)
-                        """
-                            .formatted(i));
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          for (int i = 0; !done.get(); i++) {
+            pipeline
+                .postgres()
+                .execute(
+                    """
+                    update hot set v = 1 - v where id <= 20 or id = 100 + %1$d %% 2000;
+                    insert into hot values (10000 + %1$d, 0);
+                    delete from hot where id = 9990 + %1$d;
+                    select pg_sleep(0.01)
+                    """
+                        .formatted(i));
+          }
+        });
     try {
       assertThat(examples(compare("hot"))).containsExactly("hot [2999] different [v]");
     } finally {

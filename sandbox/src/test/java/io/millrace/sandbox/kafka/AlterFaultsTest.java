@@ -67,16 +67,15 @@ class AlterFaultsTest extends AlterJobs {
       AtomicBoolean killed = new AtomicBoolean();
       altering
           .proxy()
-          .decide(
-              sql -> {
-                if (killed.get()) {
-                  return Fate.REFUSE;
-                }
-                killed.set(
-                    !sql.matches("(?s)(SELECT|EXPLAIN) .*")
-                        && steps.add(sql.replaceAll("[0-9a-f]{8,}", "")));
-                return killed.get() ? Fate.DROP_REPLY : Fate.PASS;
-              });
+          .decide(sql -> {
+            if (killed.get()) {
+              return Fate.REFUSE;
+            }
+            killed.set(
+                !sql.matches("(?s)(SELECT|EXPLAIN) .*")
+                    && steps.add(sql.replaceAll("[0-9a-f]{8,}", "")));
+            return killed.get() ? Fate.DROP_REPLY : Fate.PASS;
+          });
       try {
         command.run(altering.altersThroughProxy());
         return steps.size();
@@ -95,14 +94,13 @@ class AlterFaultsTest extends AlterJobs {
     String id = altering.stage("every DELETE WHERE id = 1").row().id();
     altering
         .proxy()
-        .decide(
-            sql -> {
-              if (sql.startsWith("EXCHANGE")) {
-                altering.proxy().decide(later -> Fate.REFUSE);
-                return Fate.STALL;
-              }
-              return Fate.PASS;
-            });
+        .decide(sql -> {
+          if (sql.startsWith("EXCHANGE")) {
+            altering.proxy().decide(later -> Fate.REFUSE);
+            return Fate.STALL;
+          }
+          return Fate.PASS;
+        });
     assertThatThrownBy(altering.altersThroughProxy().find(id)::commit)
         .isInstanceOf(SQLException.class);
 
@@ -126,15 +124,14 @@ class AlterFaultsTest extends AlterJobs {
     AtomicBoolean stalled = new AtomicBoolean();
     altering
         .proxy()
-        .decide(
-            sql -> {
-              if (insert.test(sql) && !stalled.getAndSet(true)) {
-                return Fate.STALL;
-              }
-              return sql.matches("INSERT INTO \\S+_millrace_commits.*") && rows("every").size() > 2
-                  ? Fate.REFUSE
-                  : Fate.PASS;
-            });
+        .decide(sql -> {
+          if (insert.test(sql) && !stalled.getAndSet(true)) {
+            return Fate.STALL;
+          }
+          return sql.matches("INSERT INTO \\S+_millrace_commits.*") && rows("every").size() > 2
+              ? Fate.REFUSE
+              : Fate.PASS;
+        });
     produce("3 1 c", "4 2 d");
     pipeline.await("half a batch", () -> rows("every").size() == 4);
     pipeline.crash();

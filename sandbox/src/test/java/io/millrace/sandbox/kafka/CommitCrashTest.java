@@ -54,7 +54,8 @@ class CommitCrashTest extends KafkaJobs {
         create table nodes (id int primary key, line int[]);
         insert into nodes select n, array[n] from generate_series(1, 5) n;
         create table items (id serial primary key, node int, n int);
-        insert into items (node, n) select 1 + n % 5, n from generate_series(1, 100) n""");
+        insert into items (node, n) select 1 + n % 5, n from generate_series(1, 100) n\
+        """);
   }
 
   @AfterEach
@@ -75,19 +76,18 @@ class CommitCrashTest extends KafkaJobs {
   private void crashAt(Step step, Fate fate, Set<String> tables, Runnable change) throws Exception {
     Set<String> written = ConcurrentHashMap.newKeySet();
     Set<String> halted = ConcurrentHashMap.newKeySet();
-    proxy.decide(
-        statement -> {
-          List<String> about =
-              tables.stream().filter(table -> statement.contains(".`" + table + "`")).toList();
-          if (about.stream().anyMatch(halted::contains) || halted.containsAll(tables)) {
-            return Fate.REFUSE;
-          }
-          written.addAll(about);
-          boolean halts =
-              statement.contains(step.text)
-                  && halted.addAll(step == Step.LEDGER && !written.isEmpty() ? tables : about);
-          return halts ? fate : Fate.PASS;
-        });
+    proxy.decide(statement -> {
+      List<String> about =
+          tables.stream().filter(table -> statement.contains(".`" + table + "`")).toList();
+      if (about.stream().anyMatch(halted::contains) || halted.containsAll(tables)) {
+        return Fate.REFUSE;
+      }
+      written.addAll(about);
+      boolean halts =
+          statement.contains(step.text)
+              && halted.addAll(step == Step.LEDGER && !written.isEmpty() ? tables : about);
+      return halts ? fate : Fate.PASS;
+    });
     round++;
     change.run();
     pipeline.await("the step " + step + " of " + tables, () -> halted.containsAll(tables));
@@ -135,9 +135,10 @@ class CommitCrashTest extends KafkaJobs {
         (step == Step.SCHEMA ? "alter table items add c" + round + " int;" : "")
             + (step == Step.SWEEP ? "truncate items;" : "")
             + """
-        insert into items (node, n) select 1 + n %% 5, n from generate_series(1, 20) n;
-        update items set n = n + 1, node = 1 + node %% 5 where id %% 7 = %1$d %% 7;
-        delete from items where id %% 13 = %1$d"""
+            insert into items (node, n) select 1 + n %% 5, n from generate_series(1, 20) n;
+            update items set n = n + 1, node = 1 + node %% 5 where id %% 7 = %1$d %% 7;
+            delete from items where id %% 13 = %1$d\
+            """
                 .formatted(round));
     moveSomeNodes();
   }

@@ -124,11 +124,10 @@ class KafkaAltersTest extends AlterJobs {
             Map.entry("every UPDATE _version = 0 WHERE 1", "decides"),
             Map.entry("every DROP COLUMN _deleted", "still fills"),
             Map.entry("sums DELETE WHERE 1", "partial upsert"))
-        .forEach(
-            (rest, why) ->
-                assertThatThrownBy(() -> altering.stage(rest), "%s", rest)
-                    .isInstanceOf(Refusal.class)
-                    .hasMessageContaining(why));
+        .forEach((rest, why) ->
+            assertThatThrownBy(() -> altering.stage(rest), "%s", rest)
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(why));
     assertThat(altering.alters().list()).isEmpty();
 
     Alter failing =

@@ -47,9 +47,8 @@ abstract class KafkaJobs {
   /** Sends JSON that is written with single quotes. */
   void send(int partition, String... values) {
     Stream.of(values)
-        .forEach(
-            it ->
-                producer.send(new ProducerRecord<>(topic, partition, null, it.replace('\'', '"'))));
+        .forEach(it ->
+            producer.send(new ProducerRecord<>(topic, partition, null, it.replace('\'', '"'))));
     producer.flush();
   }
 

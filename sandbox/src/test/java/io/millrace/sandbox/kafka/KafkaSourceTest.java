@@ -121,12 +121,11 @@ class KafkaSourceTest {
       transactional.flush();
       transactional.abortTransaction();
       // Offsets: a record, a record and its marker, an aborted record and its marker.
-      run.until(
-          () ->
-              KafkaEnds.toWaitFor(
-                      SERVER, Map.of(feed(Start.EARLIEST).name(), feed(Start.EARLIEST).topics()))
-                  .get(topic)
-                  .equals(Map.of(topic + "/0", 5L, topic + "/1", 2L)));
+      run.until(() ->
+          KafkaEnds.toWaitFor(
+                  SERVER, Map.of(feed(Start.EARLIEST).name(), feed(Start.EARLIEST).topics()))
+              .get(topic)
+              .equals(Map.of(topic + "/0", 5L, topic + "/1", 2L)));
 
       assertThat(run.caughtUp().numbers()).containsExactly(1L, 2L);
     }
@@ -239,14 +238,13 @@ class KafkaSourceTest {
   @Test
   void aBrokerThatDoesNotAnswerIsRefusedInOneParagraph() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-      assertThatThrownBy(
-              () ->
-                  KafkaCheck.run(
-                      new KafkaServer(
-                          "127.0.0.1:" + silent.getLocalPort(),
-                          Map.of("default.api.timeout.ms", Secret.literal("500")),
-                          null),
-                      List.of(feed(Start.EARLIEST))))
+      assertThatThrownBy(() ->
+              KafkaCheck.run(
+                  new KafkaServer(
+                      "127.0.0.1:" + silent.getLocalPort(),
+                      Map.of("default.api.timeout.ms", Secret.literal("500")),
+                      null),
+                  List.of(feed(Start.EARLIEST))))
           .isInstanceOf(Refusal.class)
           .hasMessageContainingAll("cannot be reached", "timeout.ms, 500", "bootstrap-servers")
           .hasMessageNotContaining("\n");

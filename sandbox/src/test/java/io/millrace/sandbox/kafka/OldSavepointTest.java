@@ -31,10 +31,11 @@ class OldSavepointTest extends KafkaJobs {
         .postgres()
         .execute(
             """
-        create table nodes (id int primary key, parent int);
-        insert into nodes values (1, null), (2, null);
-        create table items (id int primary key, node int);
-        insert into items values (1, 2), (2, 2)""");
+            create table nodes (id int primary key, parent int);
+            insert into nodes values (1, null), (2, null);
+            create table items (id int primary key, node int);
+            insert into items values (1, 2), (2, 2)\
+            """);
     Files.writeString(
         pipeline.dir().resolve("streams.json"),
         "{\"streams\": {\"seen\": {\"topics\": [\"%s\"]}}}".formatted(name));

@@ -81,10 +81,8 @@ final class SourceRun implements AutoCloseable {
   SourceRun caughtUp() {
     Map<String, Map<String, Long>> ends =
         KafkaEnds.toWaitFor(server, Map.of(feed.name(), feed.topics()));
-    until(
-        () ->
-            ends.entrySet().stream()
-                .allMatch(table -> hasReached(table.getKey(), table.getValue())));
+    until(() ->
+        ends.entrySet().stream().allMatch(table -> hasReached(table.getKey(), table.getValue())));
     return this;
   }
 

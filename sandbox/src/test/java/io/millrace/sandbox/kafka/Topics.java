@@ -39,9 +39,8 @@ public final class Topics {
   public static void send(String topic, String... values) {
     try (var producer = producer(Map.of())) {
       Stream.of(values)
-          .forEach(
-              value ->
-                  producer.send(new ProducerRecord<>(topic, 0, null, value.replace('\'', '"'))));
+          .forEach(value ->
+              producer.send(new ProducerRecord<>(topic, 0, null, value.replace('\'', '"'))));
     }
   }
 }

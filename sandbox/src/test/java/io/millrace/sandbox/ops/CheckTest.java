@@ -36,15 +36,16 @@ class CheckTest {
     source.execute(
         """
         create table nodes (id int primary key, parent_id int); insert into nodes values (1, null), (2, null), (3, 1);
-        create table t (id int primary key, node_id int, n int not null); insert into t values (1, 3, 5), (2, 3, 6)""");
+        create table t (id int primary key, node_id int, n int not null); insert into t values (1, 3, 5), (2, 3, 6)\
+        """);
     pipeline.define(
         Topics.section()
             + """
-        hierarchies: {tree: {postgres: nodes, parent: parent_id}}
-        tables:
-          t: {postgres: t, path: {hierarchy: tree, owners: node_id}}
-          k: {kafka: %s, order-by: n, columns: {n: Int32}}
-        """
+            hierarchies: {tree: {postgres: nodes, parent: parent_id}}
+            tables:
+              t: {postgres: t, path: {hierarchy: tree, owners: node_id}}
+              k: {kafka: %s, order-by: n, columns: {n: Int32}}
+            """
                 .formatted(pipeline.name()));
   }
 

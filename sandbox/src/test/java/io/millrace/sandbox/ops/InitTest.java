@@ -42,7 +42,8 @@ class InitTest {
         {"name": "raw", "type": "bytes"},
         {"name": "tip", "type": ["null", {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 1}]},
         {"name": "items", "type": {"type": "array", "items": {"type": "record", "name": "Item",
-          "fields": [{"name": "sku", "type": "string"}, {"name": "count", "type": "int"}]}}}]}""";
+          "fields": [{"name": "sku", "type": "string"}, {"name": "count", "type": "int"}]}}}]}\
+      """;
 
   private TestPipeline pipeline;
   private Path file;
@@ -85,7 +86,8 @@ class InitTest {
         create table events (id bigint primary key, project_id bigint, group_id bigint, author_id bigint);
         create table keyless (line text);
         create schema other; create table other.events (id int primary key);
-        create table "a: #b\n\033[2J${c}" (id int primary key)""");
+        create table "a: #b\n\033[2J${c}" (id int primary key)\
+        """);
 
     assertThat(init())
         .contains("Left out, public.keyless", "Found a hierarchy in public.namespaces")
@@ -128,14 +130,16 @@ class InitTest {
         Files.writeString(
             pipeline.dir().resolve("schema.json"),
             """
-        {"primaryKeyColumns": ["id"], "dimensionFieldSpecs": [{"name": "id", "dataType": "STRING"}],
-         "dateTimeFieldSpecs": [{"name": "at", "dataType": "TIMESTAMP", "format": "1:MILLISECONDS:EPOCH"}]}""");
+            {"primaryKeyColumns": ["id"], "dimensionFieldSpecs": [{"name": "id", "dataType": "STRING"}],
+             "dateTimeFieldSpecs": [{"name": "at", "dataType": "TIMESTAMP", "format": "1:MILLISECONDS:EPOCH"}]}\
+            """);
     Path table =
         Files.writeString(
             pipeline.dir().resolve("table.json"),
             """
-        {"tableName": "firsts", "dedupConfig": {"dedupEnabled": true},
-         "ingestionConfig": {"transformConfigs": [{"columnName": "at", "transformFunction": "FromDateTime(day, 'YYYY-MM-dd HH:mm:ss.SSS')"}]}}""");
+            {"tableName": "firsts", "dedupConfig": {"dedupEnabled": true},
+             "ingestionConfig": {"transformConfigs": [{"columnName": "at", "transformFunction": "FromDateTime(day, 'YYYY-MM-dd HH:mm:ss.SSS')"}]}}\
+            """);
 
     init(
         "--topic",
@@ -174,7 +178,8 @@ class InitTest {
         """
         {"schema": {"type": "struct", "fields": [{"field": "after", "type": "struct", "fields": [
           {"field": "price", "type": "bytes", "name": "org.apache.kafka.connect.data.Decimal", "parameters": {"scale": "2"}}]}]},
-         "payload": {"op": "%s", "after": {"id": %d, "price": "%s"}}}""";
+         "payload": {"op": "%s", "after": {"id": %d, "price": "%s"}}}\
+        """;
     try (var producer =
         new KafkaProducer<>(
             Map.<String, Object>of("bootstrap.servers", brokers),

@@ -49,12 +49,11 @@ class ManualTest {
         assertThat(
                 Files.readAllLines(target).stream()
                     .filter(line -> line.startsWith("#"))
-                    .map(
-                        heading ->
-                            heading
-                                .replaceAll("^#+ |[^\\w -]", "")
-                                .replace(' ', '-')
-                                .toLowerCase(Locale.ROOT)))
+                    .map(heading ->
+                        heading
+                            .replaceAll("^#+ |[^\\w -]", "")
+                            .replace(' ', '-')
+                            .toLowerCase(Locale.ROOT)))
             .as(link.group())
             .contains(link.group(2));
       }
@@ -66,13 +65,12 @@ class ManualTest {
     String manual = Page.all().stream().map(Page::text).collect(joining());
     commands
         .getSubcommands()
-        .forEach(
-            (name, command) -> {
-              assertThat(Page.at("docs/commands.md").text()).contains("| `" + name);
-              assertThat(command.getCommandSpec().options().stream().map(OptionSpec::longestName))
-                  .as(name)
-                  .allMatch(manual::contains);
-            });
+        .forEach((name, command) -> {
+          assertThat(Page.at("docs/commands.md").text()).contains("| `" + name);
+          assertThat(command.getCommandSpec().options().stream().map(OptionSpec::longestName))
+              .as(name)
+              .allMatch(manual::contains);
+        });
   }
 
   @Test

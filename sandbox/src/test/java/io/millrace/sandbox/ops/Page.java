@@ -30,10 +30,9 @@ record Page(Path file, String text) {
 
   static List<Page> all() {
     return Stream.of(".", "docs", "deploy", "savepoints-docs")
-        .flatMap(
-            folder ->
-                Stream.of(requireNonNull(ROOT.resolve(folder).toFile().list()))
-                    .map(name -> folder + "/" + name))
+        .flatMap(folder ->
+            Stream.of(requireNonNull(ROOT.resolve(folder).toFile().list()))
+                .map(name -> folder + "/" + name))
         .filter(path -> path.endsWith(".md"))
         .map(Page::at)
         .toList();
@@ -54,12 +53,11 @@ record Page(Path file, String text) {
     return WORD.matcher(line)
         .results()
         .takeWhile(word -> !word.group().matches("[#&|>\\[].*"))
-        .map(
-            word ->
-                Stream.of(word.group(1), word.group(2), word.group(3))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElseThrow())
+        .map(word ->
+            Stream.of(word.group(1), word.group(2), word.group(3))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow())
         .toList();
   }
 

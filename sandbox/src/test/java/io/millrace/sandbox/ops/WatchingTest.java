@@ -55,7 +55,8 @@ class WatchingTest {
         """
         create table nodes (id int primary key, parent_id int); insert into nodes values (1, null), (2, null), (3, 1);
         create table moved (id int primary key, node_id int); insert into moved values (1, 3), (2, 3);
-        create table blocked (id int primary key)""");
+        create table blocked (id int primary key)\
+        """);
     Files.writeString(
         pipeline.dir().resolve("streams.json"),
         "{\"streams\": {\"beats\": {\"topics\": [\"%s.beats\"], \"canary_events_enabled\": true}}}"
@@ -65,13 +66,13 @@ class WatchingTest {
     pipeline.define(
         Topics.section()
             + """
-        hierarchies: {tree: {postgres: nodes, parent: parent_id}}
-        streams: {config: streams.json, period: 1h}
-        tables:
-          moved: {postgres: moved, path: {hierarchy: tree, owners: node_id}}
-          blocked: {postgres: blocked}
-          "<img src=x onerror=alert(1)>\\"\\e[2J%%s": {kafka: %s, columns: {n: Int32}}
-        """
+            hierarchies: {tree: {postgres: nodes, parent: parent_id}}
+            streams: {config: streams.json, period: 1h}
+            tables:
+              moved: {postgres: moved, path: {hierarchy: tree, owners: node_id}}
+              blocked: {postgres: blocked}
+              "<img src=x onerror=alert(1)>\\"\\e[2J%%s": {kafka: %s, columns: {n: Int32}}
+            """
                 .formatted(pipeline.name()));
     metricsPort = Loopback.freePort();
     job =

@@ -62,14 +62,13 @@ public final class Applier {
       clickhouse.execute(clickhouse.sql().createDatabase());
       clickhouse.execute(clickhouse.sql().createLedger());
     }
-    workers.start(
-        () -> {
-          while (true) {
-            round();
-            var unused = wakeUps.tryAcquire(IDLE.toMillis(), TimeUnit.MILLISECONDS);
-            wakeUps.drainPermits();
-          }
-        });
+    workers.start(() -> {
+      while (true) {
+        round();
+        var unused = wakeUps.tryAcquire(IDLE.toMillis(), TimeUnit.MILLISECONDS);
+        wakeUps.drainPermits();
+      }
+    });
   }
 
   private Map<String, LedgerRow> ownRows(Ledger ledger) {
@@ -89,12 +88,11 @@ public final class Applier {
     List<Commit> commits = takeDue();
     CountDownLatch running = new CountDownLatch(commits.size());
     for (Commit commit : commits) {
-      workers.start(
-          () -> {
-            apply(commit);
-            running.countDown();
-            wake();
-          });
+      workers.start(() -> {
+        apply(commit);
+        running.countDown();
+        wake();
+      });
     }
     var unused = running.await(ROUND.toMillis(), TimeUnit.MILLISECONDS);
     List<LedgerRow> rows = Stream.generate(applied::poll).takeWhile(Objects::nonNull).toList();

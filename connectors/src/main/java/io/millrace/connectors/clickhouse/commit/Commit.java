@@ -55,9 +55,8 @@ public record Commit(
     boolean outdated = uncertain && table != null && table.mode() == Mode.MIRROR;
     if (met && !outdated) {
       all(Element.Mark.class)
-          .forEach(
-              mark ->
-                  mark.positions().forEach((source, at) -> positions.merge(source, at, Math::max)));
+          .forEach(mark ->
+              mark.positions().forEach((source, at) -> positions.merge(source, at, Math::max)));
     }
     if (floor() == sweepBelow()) {
       positions.remove(LedgerRow.LOAD);

@@ -28,12 +28,13 @@ public final class AlterHistory {
 
   public String creation() {
     return """
-        CREATE TABLE IF NOT EXISTS %s (
-          pipeline String, id String, `table` String, statement String, state String,
-          tasks Int32, tasks_done Int32, rows Int64, bytes Int64,
-          submitted_by String, submitted_at DateTime('UTC'), changed_by String, changed_at DateTime('UTC'),
-          is_final UInt8)
-        ENGINE = ReplacingMergeTree(is_final) ORDER BY (pipeline, id) SETTINGS %s"""
+    CREATE TABLE IF NOT EXISTS %s (
+      pipeline String, id String, `table` String, statement String, state String,
+      tasks Int32, tasks_done Int32, rows Int64, bytes Int64,
+      submitted_by String, submitted_at DateTime('UTC'), changed_by String, changed_at DateTime('UTC'),
+      is_final UInt8)
+    ENGINE = ReplacingMergeTree(is_final) ORDER BY (pipeline, id) SETTINGS %s\
+    """
         .formatted(table, ClickHouseSql.DURABLE);
   }
 
@@ -70,7 +71,8 @@ public final class AlterHistory {
         """
         SELECT id, `table`, statement, upper(state), tasks, tasks_done, rows, bytes,
           submitted_by, toInt64(submitted_at), changed_by, toInt64(changed_at)
-        FROM %s FINAL WHERE pipeline = %s ORDER BY submitted_at, id"""
+        FROM %s FINAL WHERE pipeline = %s ORDER BY submitted_at, id\
+        """
             .formatted(table, text(pipeline)),
         row ->
             new AlterRow(

@@ -50,7 +50,8 @@ public final class Catalog {
         SELECT table, partition_id, toInt64(count()), toInt64(sum(bytes_on_disk)), argMin(name, min_block_number),
           argMin(level, min_block_number) > 0, argMin(max_block_number, min_block_number), max(max_block_number),
           toInt64(now() - max(modification_time))
-        FROM system.parts WHERE active AND rows > 0 AND database = %s AND has([%s], table) GROUP BY 1, 2 ORDER BY 1, 2"""
+        FROM system.parts WHERE active AND rows > 0 AND database = %s AND has([%s], table) GROUP BY 1, 2 ORDER BY 1, 2\
+        """
             .formatted(database, ClickHouseSql.list(tables, ClickHouseSql::text)),
         row ->
             new Partition(

@@ -114,18 +114,17 @@ public final class ClickHouse implements AutoCloseable {
     InsertSettings options =
         new InsertSettings().setQueryId(queryId).serverSetting("decompress", "1");
     settings.forEach(options::serverSetting);
-    await(
-        () ->
-            client.insert(
-                target,
-                out -> {
-                  for (Element.Block block : blocks) {
-                    out.write(block.data());
-                  }
-                  out.close();
-                },
-                ClickHouseFormat.Native,
-                options));
+    await(() ->
+        client.insert(
+            target,
+            out -> {
+              for (Element.Block block : blocks) {
+                out.write(block.data());
+              }
+              out.close();
+            },
+            ClickHouseFormat.Native,
+            options));
   }
 
   private static void await(Supplier<Future<? extends AutoCloseable>> request) throws SQLException {

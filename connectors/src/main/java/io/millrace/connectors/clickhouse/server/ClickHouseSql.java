@@ -163,13 +163,12 @@ public final class ClickHouseSql {
   public List<String> alterStorage(TableDefinition table, String engine) {
     List<String> alterations = new ArrayList<>(new StorageSql(table).alterations());
     // A setting that cannot change, such as index_granularity, must not be named if it stays.
-    alterations.removeIf(
-        each ->
-            each.startsWith(StorageSql.SETTING)
-                && (engine + ",")
-                    .replace("'", "")
-                    .contains(
-                        " " + each.substring(StorageSql.SETTING.length()).replace("'", "") + ","));
+    alterations.removeIf(each ->
+        each.startsWith(StorageSql.SETTING)
+            && (engine + ",")
+                .replace("'", "")
+                .contains(
+                    " " + each.substring(StorageSql.SETTING.length()).replace("'", "") + ","));
     if (table.layout().storageOrPlain().retention() == null && engine.contains(" TTL ")) {
       alterations.add("REMOVE TTL");
     }
@@ -195,10 +194,8 @@ public final class ClickHouseSql {
     StorageSql storage = new StorageSql(table);
     StringJoiner parts = new StringJoiner(", ");
     allColumns(table)
-        .forEach(
-            column ->
-                parts.add(
-                    name(column.name()) + " " + column.type() + storage.codec(column.name())));
+        .forEach(column ->
+            parts.add(name(column.name()) + " " + column.type() + storage.codec(column.name())));
     parts.add("INDEX _millrace_version _version TYPE minmax GRANULARITY 1");
     storage.indexes().forEach(index -> parts.add("INDEX " + index));
     PathColumn path = table.layout().path();
@@ -206,11 +203,10 @@ public final class ClickHouseSql {
       path.owners().stream()
           .map(PathColumn.Owner::column)
           .distinct()
-          .forEach(
-              owner ->
-                  parts.add(
-                      "INDEX %s %s TYPE bloom_filter(0.01) GRANULARITY 1"
-                          .formatted(name("_millrace_" + owner), name(owner))));
+          .forEach(owner ->
+              parts.add(
+                  "INDEX %s %s TYPE bloom_filter(0.01) GRANULARITY 1"
+                      .formatted(name("_millrace_" + owner), name(owner))));
     }
     String partitionKey = partitionKey(table);
     return " (%s) ENGINE = %s%s ORDER BY (%s)%s SETTINGS %s COMMENT %s"
@@ -284,10 +280,11 @@ public final class ClickHouseSql {
 
   public String createLedger() {
     return """
-        CREATE TABLE IF NOT EXISTS %s (
-          pipeline String, `table` String, sequence Int64, batch UUID, base Int64, epoch Int64, floor Int64,
-          positions Map(String, Int64), rows Int64, committed_at DateTime64(3, 'UTC') DEFAULT now64(3))
-        ENGINE = %s ORDER BY (pipeline, `table`) SETTINGS %s"""
+    CREATE TABLE IF NOT EXISTS %s (
+      pipeline String, `table` String, sequence Int64, batch UUID, base Int64, epoch Int64, floor Int64,
+      positions Map(String, Int64), rows Int64, committed_at DateTime64(3, 'UTC') DEFAULT now64(3))
+    ENGINE = %s ORDER BY (pipeline, `table`) SETTINGS %s\
+    """
         .formatted(table(LEDGER) + onCluster(), engine("ReplacingMergeTree(sequence)"), DURABLE);
   }
 

@@ -95,7 +95,8 @@ public final class LetterTable {
         SELECT toInt64(_version), replaceOne(toString(time), ' ', 'T') || 'Z', `table`, reason, topic, `partition`,
           `offset`, timestamp_ms, hex(key), hex(payload),
           arrayStringConcat(arrayMap((k, v) -> hex(k) || ':' || hex(v), mapKeys(headers), mapValues(headers)), ',')
-        FROM %s WHERE %s"""
+        FROM %s WHERE %s\
+        """
             .formatted(table, condition),
         row ->
             new Stored(

@@ -43,12 +43,13 @@ public final class PulseTable {
 
   public String creation() {
     return """
-        CREATE TABLE IF NOT EXISTS %s (
-          at DateTime64(3, 'UTC'), pipeline LowCardinality(String), `table` LowCardinality(String),
-          lag Nullable(Float64), rows Int64, moves Int64, dead_letters Int64, parts Int64,
-          floor Int64, loaded Nullable(Float64), retained_bytes Int64, trouble String)
-        ENGINE = %s PARTITION BY toDate(at) ORDER BY (pipeline, at)
-        TTL toDateTime(at) + INTERVAL %s DAY SETTINGS ttl_only_drop_parts = 1"""
+    CREATE TABLE IF NOT EXISTS %s (
+      at DateTime64(3, 'UTC'), pipeline LowCardinality(String), `table` LowCardinality(String),
+      lag Nullable(Float64), rows Int64, moves Int64, dead_letters Int64, parts Int64,
+      floor Int64, loaded Nullable(Float64), retained_bytes Int64, trouble String)
+    ENGINE = %s PARTITION BY toDate(at) ORDER BY (pipeline, at)
+    TTL toDateTime(at) + INTERVAL %s DAY SETTINGS ttl_only_drop_parts = 1\
+    """
         .formatted(
             table + clickhouse.sql().onCluster(),
             clickhouse.sql().engine("MergeTree"),
@@ -93,7 +94,8 @@ public final class PulseTable {
         SELECT toUnixTimestamp64Milli(at), `table`, lag, rows, moves, dead_letters, parts, floor, loaded, retained_bytes, trouble
         FROM %1$s WHERE pipeline = %2$s
           AND at >= (SELECT at FROM %1$s WHERE pipeline = %2$s ORDER BY at DESC LIMIT 1) - INTERVAL 1 MINUTE
-        ORDER BY at"""
+        ORDER BY at\
+        """
             .formatted(table, pipeline),
         row ->
             new Pulse(
@@ -124,7 +126,8 @@ public final class PulseTable {
                            argMax(rows, at) AS sent, argMax(dead_letters, at) AS letters, max(parts) AS most_parts, max(retained_bytes) AS wal
                     FROM %s WHERE pipeline = %s AND at > now() - %s%s GROUP BY `table`, step)
               WINDOW earlier AS (PARTITION BY `table` ORDER BY step ROWS 1 PRECEDING))
-        GROUP BY step ORDER BY step"""
+        GROUP BY step ORDER BY step\
+        """
             .formatted(
                 step.toSeconds(),
                 table,

@@ -33,10 +33,11 @@ public final class RequestTable {
 
   public String creation() {
     return """
-        CREATE TABLE IF NOT EXISTS %s (
-          pipeline String, kind String, `table` String, positions Map(String, Int64),
-          asked_at DateTime64(3, 'UTC') DEFAULT now64(3))
-        ENGINE = %s ORDER BY (pipeline, kind, `table`) SETTINGS %s"""
+    CREATE TABLE IF NOT EXISTS %s (
+      pipeline String, kind String, `table` String, positions Map(String, Int64),
+      asked_at DateTime64(3, 'UTC') DEFAULT now64(3))
+    ENGINE = %s ORDER BY (pipeline, kind, `table`) SETTINGS %s\
+    """
         .formatted(
             table + clickhouse.sql().onCluster(),
             clickhouse.sql().engine("MergeTree"),

@@ -92,7 +92,8 @@ public final class Rewrite {
         INSERT INTO %1$s SELECT %2$s, _deleted, _millrace_top, _millrace_partition
         FROM (SELECT %2$s, _deleted, _partition_id AS _millrace_partition FROM %3$s WHERE %4$s) AS stored
         JOIN (SELECT %5$s, max(%6$s) AS _millrace_top FROM %1$s WHERE %6$s > %7$s GROUP BY %5$s) AS tops USING (%5$s)
-        WHERE _version < _millrace_top"""
+        WHERE _version < _millrace_top\
+        """
             .formatted(touched, identity, sql.table(table), candidates, key, MATCH, after));
   }
 
@@ -100,7 +101,8 @@ public final class Rewrite {
     return work.query(
         """
         SELECT _millrace_partition, toInt64(countIf(_version = %1$s AND _deleted = 0)), toInt64(countIf(_version < %1$s))
-        FROM %2$s WHERE %1$s > %3$s GROUP BY 1 ORDER BY 1"""
+        FROM %2$s WHERE %1$s > %3$s GROUP BY 1 ORDER BY 1\
+        """
             .formatted(MATCH, touched, after),
         row -> new Found(row.getString(1), row.getLong(2), row.getLong(3)));
   }
@@ -191,7 +193,8 @@ public final class Rewrite {
     work.query(
             """
             SELECT toString(tuple(%1$s)), formatRowNoNewline('JSONEachRow', * EXCEPT (_version, _deleted)) FROM %2$s
-            WHERE _version IN (SELECT _version %3$s) AND (%1$s) IN (SELECT %1$s %3$s)"""
+            WHERE _version IN (SELECT _version %3$s) AND (%1$s) IN (SELECT %1$s %3$s)\
+            """
                 .formatted(identity, sql.table(table), first),
             row -> Map.entry(row.getString(1), row.getString(2)))
         .forEach(row -> sample.put(row.getKey(), row.getValue()));

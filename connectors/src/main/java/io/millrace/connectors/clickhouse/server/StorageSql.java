@@ -71,13 +71,12 @@ final class StorageSql {
 
   private Stream<String> userSettings() {
     return storage.settings().entrySet().stream()
-        .map(
-            each ->
-                each.getKey()
-                    + " = "
-                    + (each.getValue().matches("-?[0-9]+(\\.[0-9]+)?|true|false")
-                        ? each.getValue()
-                        : text(each.getValue())));
+        .map(each ->
+            each.getKey()
+                + " = "
+                + (each.getValue().matches("-?[0-9]+(\\.[0-9]+)?|true|false")
+                    ? each.getValue()
+                    : text(each.getValue())));
   }
 
   /** What follows {@code ALTER TABLE} to give an existing table all of it. */

@@ -24,7 +24,8 @@ public final class Views {
         ON view.database = source.view_database AND view.name = source.view_name
       LEFT JOIN (SELECT database, name, engine_full FROM system.tables WHERE database != 'system') AS target
         ON replaceAll(view.writes_to, '`', '') = replaceAll(target.database || '.' || target.name, '`', '')
-      ORDER BY 1, 2""";
+      ORDER BY 1, 2\
+      """;
 
   private static final String TARGET =
       "^CREATE MATERIALIZED VIEW (?:`[^`]*`|[^ ])+ TO ((?:`[^`]*`|[^ ])+)";
@@ -58,14 +59,12 @@ public final class Views {
     for (TableDefinition table : tables) {
       views.stream()
           .filter(view -> view.source().equals(table.name()))
-          .flatMap(
-              view ->
-                  flaw(view, table)
-                      .map(
-                          flaw ->
-                              "table \"%s\": the materialized view %s %s"
-                                  .formatted(table.name(), view.name(), flaw))
-                      .stream())
+          .flatMap(view ->
+              flaw(view, table)
+                  .map(flaw ->
+                      "table \"%s\": the materialized view %s %s"
+                          .formatted(table.name(), view.name(), flaw))
+                  .stream())
           .forEach(warnings::add);
     }
     return warnings;

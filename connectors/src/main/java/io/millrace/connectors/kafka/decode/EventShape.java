@@ -89,11 +89,10 @@ final class EventShape {
     root.field.bind(tape, event);
     visitMembers(root, event);
     int object = tape.open(Tape.OBJECT, 0, 0);
-    extra.forEach(
-        (path, token) -> {
-          tape.addText(path.getBytes(UTF_8));
-          tape.addText(tape.copy(token));
-        });
+    extra.forEach((path, token) -> {
+      tape.addText(path.getBytes(UTF_8));
+      tape.addText(tape.copy(token));
+    });
     tape.close(object, 0, extra.size());
     return object;
   }

@@ -68,10 +68,9 @@ public final class RecordDecoder implements Decoder {
     Map<String, ColumnReader> byName = new HashMap<>();
     plan.columns().stream()
         .sorted(Comparator.comparing(column -> column.expression() != null))
-        .forEachOrdered(
-            column ->
-                byName.put(
-                    column.name(), new ColumnReader(column, feed, format, byName, fields, tape)));
+        .forEachOrdered(column ->
+            byName.put(
+                column.name(), new ColumnReader(column, feed, format, byName, fields, tape)));
     columns =
         table.rowColumns().stream()
             .map(column -> byName.get(column.name()))

@@ -35,12 +35,11 @@ final class RecordKey {
     if (tape.kind(key) == Tape.OBJECT) {
       fields.bindRow(key);
       object.bind(tape, key);
-      namesakes.forEach(
-          (field, namesake) -> {
-            if (field.token() == Tape.ABSENT) {
-              field.bind(tape, namesake.token());
-            }
-          });
+      namesakes.forEach((field, namesake) -> {
+        if (field.token() == Tape.ABSENT) {
+          field.bind(tape, namesake.token());
+        }
+      });
     } else if (namesakes.size() == 1) {
       namesakes
           .keySet()

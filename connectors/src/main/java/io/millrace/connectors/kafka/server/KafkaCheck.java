@@ -36,11 +36,10 @@ public final class KafkaCheck {
     for (KafkaFeed feed : feeds) {
       feed.topics().stream()
           .filter(topic -> !found.contains(topic))
-          .forEach(
-              topic ->
-                  warnings.add(
-                      "table \"%s\": the topic \"%s\" does not exist. The table will wait for it."
-                          .formatted(feed.name(), topic)));
+          .forEach(topic ->
+              warnings.add(
+                  "table \"%s\": the topic \"%s\" does not exist. The table will wait for it."
+                      .formatted(feed.name(), topic)));
     }
     return warnings;
   }

@@ -30,14 +30,13 @@ public final class KafkaEnds {
     Map<TopicPartition, Long> ends =
         offsets(
             server, tables.values().stream().flatMap(List::stream).toList(), OffsetSpec.latest());
-    tables.forEach(
-        (table, topics) -> {
-          Map<String, Long> positions = positionsOf(topics, ends);
-          byTable.put(table, positions);
-          byTable
-              .computeIfAbsent(DeadLetters.NAME, unused -> new HashMap<>())
-              .putAll(Partitions.forDeadLetters(table, positions));
-        });
+    tables.forEach((table, topics) -> {
+      Map<String, Long> positions = positionsOf(topics, ends);
+      byTable.put(table, positions);
+      byTable
+          .computeIfAbsent(DeadLetters.NAME, unused -> new HashMap<>())
+          .putAll(Partitions.forDeadLetters(table, positions));
+    });
     return byTable;
   }
 
@@ -49,12 +48,11 @@ public final class KafkaEnds {
   private static Map<String, Long> positionsOf(
       List<String> topics, Map<TopicPartition, Long> offsets) {
     Map<String, Long> positions = new HashMap<>();
-    offsets.forEach(
-        (partition, offset) -> {
-          if (offset > 0 && topics.contains(partition.topic())) {
-            positions.put(Partitions.nameOf(partition), offset);
-          }
-        });
+    offsets.forEach((partition, offset) -> {
+      if (offset > 0 && topics.contains(partition.topic())) {
+        positions.put(Partitions.nameOf(partition), offset);
+      }
+    });
     return positions;
   }
 

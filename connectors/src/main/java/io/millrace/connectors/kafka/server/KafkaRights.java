@@ -111,14 +111,13 @@ public final class KafkaRights {
   /** Refuses topics that may be described, but not read. */
   public void check(Collection<String> topics) {
     List<String> closed =
-        server.ask(
-            admin ->
-                closed(
-                    admin,
-                    Partitions.of(admin, topics).stream()
-                        .map(TopicPartition::topic)
-                        .distinct()
-                        .toList()));
+        server.ask(admin ->
+            closed(
+                admin,
+                Partitions.of(admin, topics).stream()
+                    .map(TopicPartition::topic)
+                    .distinct()
+                    .toList()));
     if (!closed.isEmpty()) {
       throw new Refusal(explain(closed));
     }
@@ -130,10 +129,9 @@ public final class KafkaRights {
     return Partitions.await(admin.describeTopics(existing, options).allTopicNames())
         .values()
         .stream()
-        .filter(
-            topic ->
-                topic.authorizedOperations() != null
-                    && !topic.authorizedOperations().contains(AclOperation.READ))
+        .filter(topic ->
+            topic.authorizedOperations() != null
+                && !topic.authorizedOperations().contains(AclOperation.READ))
         .map(TopicDescription::name)
         .sorted()
         .toList();

@@ -58,12 +58,11 @@ public final class Retention {
             .toList();
     try {
       return Partitions.await(admin.describeConfigs(topics).all()).entrySet().stream()
-          .filter(
-              each ->
-                  each.getValue()
-                      .get(TopicConfig.CLEANUP_POLICY_CONFIG)
-                      .value()
-                      .contains(TopicConfig.CLEANUP_POLICY_COMPACT))
+          .filter(each ->
+              each.getValue()
+                  .get(TopicConfig.CLEANUP_POLICY_CONFIG)
+                  .value()
+                  .contains(TopicConfig.CLEANUP_POLICY_COMPACT))
           .map(each -> each.getKey().name())
           .sorted()
           .toList();

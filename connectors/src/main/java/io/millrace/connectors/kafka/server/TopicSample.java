@@ -33,15 +33,12 @@ public final class TopicSample {
       consumer.assign(partitions);
       consumer
           .beginningOffsets(partitions)
-          .forEach(
-              (partition, first) ->
-                  consumer.seek(
-                      partition,
-                      Math.max(
-                          first,
-                          ends.getOrDefault(partition, 0L)
-                              - 2
-                              - MOST_RECORDS / partitions.size())));
+          .forEach((partition, first) ->
+              consumer.seek(
+                  partition,
+                  Math.max(
+                      first,
+                      ends.getOrDefault(partition, 0L) - 2 - MOST_RECORDS / partitions.size())));
       return readUpTo(ends, consumer);
     } catch (KafkaException e) {
       throw server.explain(e);

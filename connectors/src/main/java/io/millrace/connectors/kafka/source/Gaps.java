@@ -29,23 +29,22 @@ final class Gaps {
   Map<TopicPartition, Long> resume(
       Map<TopicPartition, Long> needed, Map<TopicPartition, Long> beginnings) {
     Set<String> lost = new TreeSet<>();
-    needed.forEach(
-        (partition, offset) -> {
-          String name = Partitions.nameOf(partition);
-          long beginning = beginnings.getOrDefault(partition, 0L);
-          if (offset >= beginning) {
-            throw new Refusal(
-                ("table \"%s\" has read %s up to offset %d, and the partition now ends before that. The topic was created again, or lost records."
-                        + " Give the table another name in the pipeline file, and it is filled from the topic.")
-                    .formatted(table, name, offset));
-          }
-          String gap = "%s offsets %d to %d".formatted(name, offset, beginning - 1);
-          if (beginning > accepted.getOrDefault(name, 0L)) {
-            lost.add(gap);
-          } else {
-            LOG.warn("Table {} goes on without {}, as was accepted.", table, gap);
-          }
-        });
+    needed.forEach((partition, offset) -> {
+      String name = Partitions.nameOf(partition);
+      long beginning = beginnings.getOrDefault(partition, 0L);
+      if (offset >= beginning) {
+        throw new Refusal(
+            ("table \"%s\" has read %s up to offset %d, and the partition now ends before that. The topic was created again, or lost records."
+                    + " Give the table another name in the pipeline file, and it is filled from the topic.")
+                .formatted(table, name, offset));
+      }
+      String gap = "%s offsets %d to %d".formatted(name, offset, beginning - 1);
+      if (beginning > accepted.getOrDefault(name, 0L)) {
+        lost.add(gap);
+      } else {
+        LOG.warn("Table {} goes on without {}, as was accepted.", table, gap);
+      }
+    });
     if (!lost.isEmpty()) {
       throw new Refusal(
           ("table \"%s\": Kafka deleted records before they were read: %s. They cannot be brought back. To go on without them,"

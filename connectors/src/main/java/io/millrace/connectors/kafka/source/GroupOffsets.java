@@ -20,12 +20,11 @@ public final class GroupOffsets {
 
   public void snapshot(long checkpoint, Map<TopicPartition, Long> positions) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    positions.forEach(
-        (partition, offset) -> {
-          if (offset >= 0) {
-            offsets.put(partition, new OffsetAndMetadata(offset));
-          }
-        });
+    positions.forEach((partition, offset) -> {
+      if (offset >= 0) {
+        offsets.put(partition, new OffsetAndMetadata(offset));
+      }
+    });
     uncommitted.put(checkpoint, offsets);
   }
 

@@ -46,26 +46,23 @@ public final class Idleness {
   /** Takes the positions that a poll changed. */
   Report after(Map<TopicPartition, Long> positions) {
     long now = System.nanoTime();
-    positions.forEach(
-        (partition, position) -> {
-          if (!position.equals(reached.put(partition, position))) {
-            movedAt.put(partition, now);
-          }
-        });
+    positions.forEach((partition, position) -> {
+      if (!position.equals(reached.put(partition, position))) {
+        movedAt.put(partition, now);
+      }
+    });
     if (now - countedAt >= RECOUNT_NANOS) {
       countedAt = now;
       recount();
     }
     reached.keySet().retainAll(consumer.assignment());
     Set<TopicPartition> idle = new HashSet<>();
-    reached.forEach(
-        (partition, position) -> {
-          boolean quiet =
-              position == 0 || now - requireNonNull(movedAt.get(partition)) > QUIET_NANOS;
-          if (quiet && consumer.currentLag(partition).orElse(1) == 0) {
-            idle.add(partition);
-          }
-        });
+    reached.forEach((partition, position) -> {
+      boolean quiet = position == 0 || now - requireNonNull(movedAt.get(partition)) > QUIET_NANOS;
+      if (quiet && consumer.currentLag(partition).orElse(1) == 0) {
+        idle.add(partition);
+      }
+    });
     return new Report(idle, partitions);
   }
 

@@ -123,19 +123,18 @@ public final class Lane implements AutoCloseable {
   private Map<TopicPartition, Long> resume(
       Map<TopicPartition, Long> needed, Map<TopicPartition, Long> beginnings) {
     Map<TopicPartition, Long> resumed = new HashMap<>();
-    needed.forEach(
-        (partition, offset) -> {
-          String table = requireNonNull(current.tables.get(partition));
-          try {
-            resumed.putAll(
-                new Gaps(table, acceptedGaps.getOrDefault(table, Map.of()))
-                    .resume(
-                        Map.of(partition, offset),
-                        Map.of(partition, beginnings.getOrDefault(partition, 0L))));
-          } catch (Refusal e) {
-            LOG.error("{} is not read: {}", Partitions.nameOf(partition), e.getMessage());
-          }
-        });
+    needed.forEach((partition, offset) -> {
+      String table = requireNonNull(current.tables.get(partition));
+      try {
+        resumed.putAll(
+            new Gaps(table, acceptedGaps.getOrDefault(table, Map.of()))
+                .resume(
+                    Map.of(partition, offset),
+                    Map.of(partition, beginnings.getOrDefault(partition, 0L))));
+      } catch (Refusal e) {
+        LOG.error("{} is not read: {}", Partitions.nameOf(partition), e.getMessage());
+      }
+    });
     return resumed;
   }
 

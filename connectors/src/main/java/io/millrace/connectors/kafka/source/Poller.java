@@ -62,14 +62,13 @@ final class Poller implements AutoCloseable {
   /** Reads these partitions too, each from its offset. */
   void add(Map<TopicPartition, Long> starts) {
     consumer.assign(Set.copyOf(Sets.union(consumer.assignment(), starts.keySet())));
-    starts.forEach(
-        (partition, offset) -> {
-          if (offset == KafkaPartitionSplit.EARLIEST_OFFSET) {
-            consumer.seekToBeginning(List.of(partition));
-          } else {
-            consumer.seek(partition, offset);
-          }
-        });
+    starts.forEach((partition, offset) -> {
+      if (offset == KafkaPartitionSplit.EARLIEST_OFFSET) {
+        consumer.seekToBeginning(List.of(partition));
+      } else {
+        consumer.seek(partition, offset);
+      }
+    });
     unreported.addAll(starts.keySet());
   }
 

@@ -97,11 +97,10 @@ public final class PostgresCheck {
         .one(
             PostgresSql.MAY_EMIT,
             row -> row.getBoolean(1) ? Optional.<String>empty() : Optional.of(row.getString(2)))
-        .ifPresent(
-            functions ->
-                problems.accept(
-                    "The PostgreSQL user %s may not write the messages by which loads begin. Run: %s;"
-                        .formatted(server.user(), grants.execute(functions))));
+        .ifPresent(functions ->
+            problems.accept(
+                "The PostgreSQL user %s may not write the messages by which loads begin. Run: %s;"
+                    .formatted(server.user(), grants.execute(functions))));
   }
 
   /** Checks that the user can read the tables, and that they are published or can be. */

@@ -230,9 +230,9 @@ public final class PostgresSql {
 
   static String endsInKey(SourceTable table, String column) {
     return """
-        select bool_and(ids[array_upper(ids, 1)] = id)
-        from (select %s ids, %s id from %s limit 1000) sample where cardinality(ids) > 0
-        """
+    select bool_and(ids[array_upper(ids, 1)] = id)
+    from (select %s ids, %s id from %s limit 1000) sample where cardinality(ids) > 0
+    """
         .formatted(quote(column), quote(table.key().get(0)), rowsOf(table));
   }
 

@@ -64,10 +64,9 @@ public record SourceTable(
     return columns.stream()
         .filter(column -> column.generated() && (identifiedByAll || key.contains(column.name())))
         .findFirst()
-        .map(
-            column ->
-                "the generated column \"%s\" is part of the replica identity of %s, and the WAL would not hold it. Give the table an identity without it: REPLICA IDENTITY DEFAULT in place of FULL, or USING INDEX."
-                    .formatted(column.name(), name));
+        .map(column ->
+            "the generated column \"%s\" is part of the replica identity of %s, and the WAL would not hold it. Give the table an identity without it: REPLICA IDENTITY DEFAULT in place of FULL, or USING INDEX."
+                .formatted(column.name(), name));
   }
 
   /** Words the mistake of naming a column that it does not have. */

@@ -84,12 +84,11 @@ public final class Drift {
   /** An enum's label is not stored in the rows, so PostgreSQL renames it with no change to them. */
   private boolean renamesALabel() {
     return old.labels().entrySet().stream()
-        .anyMatch(
-            label ->
-                !now.shape()
-                    .labels()
-                    .getOrDefault(label.getKey(), label.getValue())
-                    .equals(label.getValue()));
+        .anyMatch(label ->
+            !now.shape()
+                .labels()
+                .getOrDefault(label.getKey(), label.getValue())
+                .equals(label.getValue()));
   }
 
   /** The rows that an attached partition brings are not in the WAL. */

@@ -33,15 +33,14 @@ public final class Encoders {
     RowsBuilder letters = new RowsBuilder(DeadLetters.TABLE);
     encoders =
         plan.projections().stream()
-            .map(
-                projection ->
-                    new RowEncoder(
-                        projection,
-                        positions,
-                        version,
-                        (reason, letter) ->
-                            DeadLetters.write(
-                                letters, 0, pipeline, projection.table().name(), reason, letter)))
+            .map(projection ->
+                new RowEncoder(
+                    projection,
+                    positions,
+                    version,
+                    (reason, letter) ->
+                        DeadLetters.write(
+                            letters, 0, pipeline, projection.table().name(), reason, letter)))
             .toArray(RowEncoder[]::new);
     builders =
         Stream.concat(Arrays.stream(encoders).map(RowEncoder::rows), Stream.of(letters))

@@ -42,10 +42,9 @@ public final class Projection {
     this.source = source;
     source
         .flaw()
-        .ifPresent(
-            flaw -> {
-              throw new BadSetting(feed.table(), "postgres", flaw);
-            });
+        .ifPresent(flaw -> {
+          throw new BadSetting(feed.table(), "postgres", flaw);
+        });
     Map<String, Output> byName = chooseColumns();
     List<Column> columns = byName.values().stream().map(Output::column).toList();
     List<String> key = source.key().stream().map(column -> keyColumn(column, byName)).toList();
@@ -140,12 +139,11 @@ public final class Projection {
     return Stream.concat(Stream.ofNullable(byName.get(sourceColumn)), byName.values().stream())
         .filter(output -> output.copies(sourceColumn))
         .findFirst()
-        .orElseThrow(
-            () ->
-                refuse(
-                    feed.exclude().contains(sourceColumn) ? "exclude" : "columns",
-                    "\"%s\" is part of the key of %s, so it cannot be excluded or computed. Keep it as it is."
-                        .formatted(sourceColumn, source.name())))
+        .orElseThrow(() ->
+            refuse(
+                feed.exclude().contains(sourceColumn) ? "exclude" : "columns",
+                "\"%s\" is part of the key of %s, so it cannot be excluded or computed. Keep it as it is."
+                    .formatted(sourceColumn, source.name())))
         .column()
         .name();
   }

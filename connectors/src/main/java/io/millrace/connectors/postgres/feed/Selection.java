@@ -94,16 +94,12 @@ public record Selection(
         new LinkedHashMap<>(Maps.transformValues(resolved.unfit(), BadSetting::problem));
     resolved
         .denied(postgres, pipeline, table -> true)
-        .forEach(
-            (table, problems) ->
-                reasons.put(
-                    requireNonNull(resolved.matched().get(table)).name(),
-                    String.join(" ", problems)));
+        .forEach((table, problems) ->
+            reasons.put(
+                requireNonNull(resolved.matched().get(table)).name(), String.join(" ", problems)));
     List<Obstacle> obstacles = new ArrayList<>();
-    reasons.forEach(
-        (source, reason) ->
-            obstacles.add(
-                new Obstacle(source, copyOf(source).map(Feed::table).orElse(null), reason)));
+    reasons.forEach((source, reason) ->
+        obstacles.add(new Obstacle(source, copyOf(source).map(Feed::table).orElse(null), reason)));
     return obstacles;
   }
 
@@ -194,14 +190,12 @@ public record Selection(
   private static Optional<String> flaw(SourceTable table) {
     return table
         .flaw()
-        .or(
-            () ->
-                Stream.of(Column.VERSION, Column.DELETED)
-                    .filter(own -> table.column(own) != null)
-                    .findFirst()
-                    .map(
-                        own ->
-                            "%s has a column \"%s\", and so does each copy. Give it an entry of its own that excludes the column, and adds it under another name with `from`."
-                                .formatted(table.name(), own)));
+        .or(() ->
+            Stream.of(Column.VERSION, Column.DELETED)
+                .filter(own -> table.column(own) != null)
+                .findFirst()
+                .map(own ->
+                    "%s has a column \"%s\", and so does each copy. Give it an entry of its own that excludes the column, and adds it under another name with `from`."
+                        .formatted(table.name(), own)));
   }
 }

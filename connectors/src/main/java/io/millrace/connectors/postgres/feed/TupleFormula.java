@@ -20,14 +20,13 @@ final class TupleFormula {
     expression = formula.expression();
     inputs =
         formula.inputs().stream()
-            .map(
-                input ->
-                    new Output(
-                        new Column(input.column().name(), input.type().nearest()),
-                        input,
-                        null,
-                        null,
-                        null))
+            .map(input ->
+                new Output(
+                    new Column(input.column().name(), input.type().nearest()),
+                    input,
+                    null,
+                    null,
+                    null))
             .map(output -> new ValueWriter(output, position))
             .toArray(ValueWriter[]::new);
     values = new Object[inputs.length];

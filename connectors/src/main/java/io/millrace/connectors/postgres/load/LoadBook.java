@@ -90,10 +90,8 @@ public final class LoadBook {
   private boolean waits(Load load) {
     return !load.after().isEmpty()
         && loads.values().stream()
-            .anyMatch(
-                other ->
-                    !Collections.disjoint(other.feeds().keySet(), load.after())
-                        && !hasEnded(other));
+            .anyMatch(other ->
+                !Collections.disjoint(other.feeds().keySet(), load.after()) && !hasEnded(other));
   }
 
   public void finished(String chunk) {
@@ -115,9 +113,8 @@ public final class LoadBook {
     return entry(load).isCut()
         && !entry(load).spoiled
         && sourcesOfChunksOut.entrySet().stream()
-            .noneMatch(
-                out ->
-                    out.getValue().equals(source) && Chunk.floorOf(out.getKey()) <= load.floor());
+            .noneMatch(out ->
+                out.getValue().equals(source) && Chunk.floorOf(out.getKey()) <= load.floor());
   }
 
   public Set<Long> endedFloors() {

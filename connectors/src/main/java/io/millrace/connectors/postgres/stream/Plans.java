@@ -154,11 +154,10 @@ final class Plans {
     Shape old = shapes.get(table);
     if (current.remove(table) && old != null) {
       Drift.follow(postgres, old, projection)
-          .ifPresent(
-              initials -> {
-                adopt(projection);
-                followed.add(new StreamEvent.Followed(projection, initials));
-              });
+          .ifPresent(initials -> {
+            adopt(projection);
+            followed.add(new StreamEvent.Followed(projection, initials));
+          });
     }
   }
 

@@ -41,14 +41,9 @@ final class Planner {
   private static DefaultDispatcher dispatcher() {
     DefaultDispatcher.Builder dispatcher = DefaultDispatcher.newBuilder();
     Functions.bindings()
-        .forEach(
-            (name, function) ->
-                dispatcher.addOverload(
-                    name,
-                    name,
-                    function.getArgTypes(),
-                    function.isStrict(),
-                    function.getDefinition()));
+        .forEach((name, function) ->
+            dispatcher.addOverload(
+                name, name, function.getArgTypes(), function.isStrict(), function.getDefinition()));
     return dispatcher.build();
   }
 

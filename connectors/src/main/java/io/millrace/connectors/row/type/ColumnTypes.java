@@ -32,10 +32,8 @@ public final class ColumnTypes {
     FAMILIES.put(
         "Decimal", name -> new DecimalType(name.taking(1, 2).number(0, 0), name.number(1, 0)));
     Map.of("Decimal32", 9, "Decimal64", 18, "Decimal128", 38, "Decimal256", 76)
-        .forEach(
-            (family, digits) ->
-                FAMILIES.put(
-                    family, name -> new DecimalType(digits, name.taking(1, 1).number(0, 0))));
+        .forEach((family, digits) ->
+            FAMILIES.put(family, name -> new DecimalType(digits, name.taking(1, 1).number(0, 0))));
     FAMILIES.put("FixedString", name -> new FixedStringType(name.taking(1, 1).number(0, 0)));
     FAMILIES.put("Enum", EnumType::narrowest);
     FAMILIES.put("Enum8", name -> EnumType.of(8, name));

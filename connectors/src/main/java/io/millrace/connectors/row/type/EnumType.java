@@ -76,9 +76,8 @@ final class EnumType extends FixedWidthType {
 
   private static String spell(int bits, Map<Long, String> labels) {
     StringJoiner name = new StringJoiner(", ", "Enum" + bits + "(", ")");
-    labels.forEach(
-        (number, label) ->
-            name.add("'" + label.replace("\\", "\\\\").replace("'", "\\'") + "' = " + number));
+    labels.forEach((number, label) ->
+        name.add("'" + label.replace("\\", "\\\\").replace("'", "\\'") + "' = " + number));
     return name.toString();
   }
 

@@ -43,15 +43,14 @@ class PathOrderTest {
       }
 
       List<Map.Entry<String, Long>> taken = new ArrayList<>();
-      order.drainTo(
-          (some, starts) -> {
-            for (int row : starts) {
-              taken.add(
-                  Map.entry(
-                      (String) ColumnTypes.parse("String").read(some.data(), some.values(row)),
-                      some.version(row)));
-            }
-          });
+      order.drainTo((some, starts) -> {
+        for (int row : starts) {
+          taken.add(
+              Map.entry(
+                  (String) ColumnTypes.parse("String").read(some.data(), some.values(row)),
+                  some.version(row)));
+        }
+      });
       given.sort(
           Map.Entry.comparingByKey(
               Comparator.comparing(

@@ -37,7 +37,8 @@ import org.junit.jupiter.api.Test;
 class AvroRecordsTest {
   private static final String USER =
       """
-      {"type": "record", "name": "User", "fields": [{"name": "id", "type": "long"}]}""";
+      {"type": "record", "name": "User", "fields": [{"name": "id", "type": "long"}]}\
+      """;
   private static final String EVENT =
       """
       {"type": "record", "name": "Event", "fields": [
@@ -47,11 +48,13 @@ class AvroRecordsTest {
         {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}},
         {"name": "kind", "type": {"type": "enum", "name": "Kind", "symbols": ["A", "B"]}},
         {"name": "tags", "type": {"type": "map", "values": {"type": "array", "items": "double"}}},
-        {"name": "ok", "type": "boolean"}]}""";
+        {"name": "ok", "type": "boolean"}]}\
+      """;
   private static final String DATUM =
       """
       {"user": {"id": 9007199254740993}, "note": {"string": "é"}, "at": 1672743557000001, "price": "\\u0007\\u00cf",
-       "kind": "B", "tags": {"x": [1.5], "y": []}, "ok": true}""";
+       "kind": "B", "tags": {"x": [1.5], "y": []}, "ok": true}\
+      """;
   private static final String ROW =
       "{at=2023-01-03T10:59:17.000001Z, id=9007199254740993, kind=B, note=é, ok=true, price=19.99, tags={x=[1.5], y=[]}}";
 

@@ -204,7 +204,8 @@ class JsonRecordsTest {
     byte[] record =
         """
         {"a":-12,"b":"2023-01-03T10:59:17.5+01:00","c":1672743557.5,"d":{"k":[1.5e3]},"e":"::1",\
-        "f":[12.5,"x"],"g":"123e4567-e89b-12d3-a456-426614174000","h":"03.01.2023"}"""
+        "f":[12.5,"x"],"g":"123e4567-e89b-12d3-a456-426614174000","h":"03.01.2023"}\
+        """
             .getBytes(UTF_8);
     assertThat(EVERY_KIND.ofBytes(null, record)).startsWith("{a=-12");
     for (int left = 1 + random.nextInt(3); left > 0; left--) {

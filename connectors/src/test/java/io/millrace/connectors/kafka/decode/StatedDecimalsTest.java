@@ -70,7 +70,8 @@ class StatedDecimalsTest {
                 """
                 {"type": "record", "name": "Order", "fields": [{"name": "lines", "type": {"type": "array", "items":
                   {"type": "record", "name": "Line", "fields": [{"name": "price", "type":
-                    {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}}]}}}]}"""));
+                    {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}}]}}}]}\
+                """));
     assertThat(decimals.typeAt(List.of("lines", "price"))).contains("Decimal(9, 2)");
     assertThat(decimals.typeAt(List.of("lines"))).isEmpty();
   }

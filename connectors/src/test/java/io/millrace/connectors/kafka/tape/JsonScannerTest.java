@@ -176,10 +176,9 @@ class JsonScannerTest {
 
     root.bind(tape, new JsonScanner(tape, Tape.IN_VALUE).scan());
 
-    sought.forEach(
-        (name, field) ->
-            assertThat(plain(tape.toObject(field.token())))
-                .as(name)
-                .isEqualTo(plain(members.get(name))));
+    sought.forEach((name, field) ->
+        assertThat(plain(tape.toObject(field.token())))
+            .as(name)
+            .isEqualTo(plain(members.get(name))));
   }
 }

@@ -75,13 +75,12 @@ public record Catalog(String config, Map<String, EventStream> streams) {
   private List<String> incompatibilities() {
     return active().stream()
         .filter(stream -> stream.table().rejected().containsKey(stream.table().version()))
-        .map(
-            stream ->
-                "stream \"%s\": the schema %s is incompatible, as %s. Its events are dead letters. Give the field a new name in a later version, or move the producers to a new stream."
-                    .formatted(
-                        stream.name(),
-                        stream.table().version(),
-                        stream.table().rejected().get(stream.table().version())))
+        .map(stream ->
+            "stream \"%s\": the schema %s is incompatible, as %s. Its events are dead letters. Give the field a new name in a later version, or move the producers to a new stream."
+                .formatted(
+                    stream.name(),
+                    stream.table().version(),
+                    stream.table().rejected().get(stream.table().version())))
         .toList();
   }
 }

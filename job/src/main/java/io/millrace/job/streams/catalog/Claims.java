@@ -43,21 +43,20 @@ final class Claims {
           .forEach(claim -> rivals.computeIfAbsent(claim, unused -> new ArrayList<>()).add(stream));
     }
     rivals.values().removeIf(claimants -> claimants.size() < 2);
-    rivals.forEach(
-        (claim, claimants) -> {
-          List<String> losers =
-              claimants.stream()
-                  .filter(it -> !holds(known, it, claim))
-                  .map(ConfiguredStream::name)
-                  .toList();
-          refused.addAll(losers);
-          problems.add(
-              "the streams %s would share the %s, so the job does not read %s. Rename or exclude one."
-                  .formatted(
-                      quoted(claimants.stream().map(ConfiguredStream::name).toList()),
-                      claim,
-                      quoted(losers)));
-        });
+    rivals.forEach((claim, claimants) -> {
+      List<String> losers =
+          claimants.stream()
+              .filter(it -> !holds(known, it, claim))
+              .map(ConfiguredStream::name)
+              .toList();
+      refused.addAll(losers);
+      problems.add(
+          "the streams %s would share the %s, so the job does not read %s. Rename or exclude one."
+              .formatted(
+                  quoted(claimants.stream().map(ConfiguredStream::name).toList()),
+                  claim,
+                  quoted(losers)));
+    });
     return streams.stream().filter(stream -> !refused.contains(stream.name())).toList();
   }
 

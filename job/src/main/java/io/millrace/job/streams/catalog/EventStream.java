@@ -55,10 +55,9 @@ public record EventStream(
 
   public List<TopicPartition> topicPartitions() {
     return topics().stream()
-        .flatMap(
-            topic ->
-                IntStream.range(0, partitions.getOrDefault(topic, 0))
-                    .mapToObj(partition -> new TopicPartition(topic, partition)))
+        .flatMap(topic ->
+            IntStream.range(0, partitions.getOrDefault(topic, 0))
+                .mapToObj(partition -> new TopicPartition(topic, partition)))
         .toList();
   }
 

@@ -134,19 +134,18 @@ public final class Canaries {
       Set<String> unknown = new HashSet<>(missing);
       templates.keySet().forEach(partition -> unknown.add(partition.topic()));
       awaitMetadata(producer, unknown);
-      templates.forEach(
-          (partition, template) -> {
-            var unused =
-                producer.send(
-                    canary(partition, template, vouched),
-                    (stored, failure) -> {
-                      if (failure == null) {
-                        served.add(partition);
-                      } else {
-                        failures.put(partition.topic(), failure.getClass().getSimpleName());
-                      }
-                    });
-          });
+      templates.forEach((partition, template) -> {
+        var unused =
+            producer.send(
+                canary(partition, template, vouched),
+                (stored, failure) -> {
+                  if (failure == null) {
+                    served.add(partition);
+                  } else {
+                    failures.put(partition.topic(), failure.getClass().getSimpleName());
+                  }
+                });
+      });
     } finally {
       producer.close(PATIENCE);
     }

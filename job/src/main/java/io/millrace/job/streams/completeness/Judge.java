@@ -57,10 +57,9 @@ public final class Judge {
   public void tell(Catalog catalog) throws SQLException {
     write(
         catalog.streams().values().stream()
-            .map(
-                it ->
-                    told.getOrDefault(it.tableName(), new StreamRow(it, period, Map.of()))
-                        .redefined(it, period))
+            .map(it ->
+                told.getOrDefault(it.tableName(), new StreamRow(it, period, Map.of()))
+                    .redefined(it, period))
             .toList());
   }
 

@@ -63,7 +63,8 @@ public final class PeriodTable {
               greatest(intDiv(first_period, period), intDiv(toInt64(now()), period) + 1 - %s),
               intDiv(toInt64(now()), period) + 1)) AS begins
           FROM %s FINAL WHERE first_period > 0) AS periods
-        LEFT JOIN (SELECT * FROM %s FINAL) AS counts USING (pipeline, `table`, period, begins)"""
+        LEFT JOIN (SELECT * FROM %s FINAL) AS counts USING (pipeline, `table`, period, begins)\
+        """
             .formatted(
                 sql.table(VIEW) + sql.onCluster(),
                 Period.COMPLETE,
@@ -90,9 +91,10 @@ public final class PeriodTable {
   /** A dead letter may tell no time, so it has that of its record. */
   private String times(StreamRow stream) {
     return """
-        SELECT %1$s AS name, toInt64(%2$s) AS period, toInt64(%3$s) AS time, 1 AS stored FROM %4$s WHERE %3$s >= toDateTime(%5$s)
-        UNION ALL SELECT %1$s, toInt64(%2$s), intDiv(timestamp_ms, 1000), 0 FROM %6$s
-        WHERE pipeline = %7$s AND `table` = %1$s AND timestamp_ms >= %5$s * 1000"""
+    SELECT %1$s AS name, toInt64(%2$s) AS period, toInt64(%3$s) AS time, 1 AS stored FROM %4$s WHERE %3$s >= toDateTime(%5$s)
+    UNION ALL SELECT %1$s, toInt64(%2$s), intDiv(timestamp_ms, 1000), 0 FROM %6$s
+    WHERE pipeline = %7$s AND `table` = %1$s AND timestamp_ms >= %5$s * 1000\
+    """
         .formatted(
             text(stream.stream().tableName()),
             stream.period(),

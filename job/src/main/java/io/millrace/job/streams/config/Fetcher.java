@@ -84,11 +84,10 @@ public final class Fetcher {
             HttpRequest.newBuilder(url).header("User-Agent", "Millrace").build(),
             HttpResponse.BodyHandlers.ofByteArrayConsumer(gather));
     var unused =
-        exchange.handle(
-            (response, failure) ->
-                failure == null
-                    ? status.complete(response.statusCode())
-                    : status.completeExceptionally(failure));
+        exchange.handle((response, failure) ->
+            failure == null
+                ? status.complete(response.statusCode())
+                : status.completeExceptionally(failure));
     try {
       int code = status.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
       if (code != 200 && code != 404) {

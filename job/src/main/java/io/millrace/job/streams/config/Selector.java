@@ -20,10 +20,9 @@ public record Selector(List<NamePattern> names, List<Map<String, String>> settin
   public boolean picks(ConfiguredStream stream) {
     return names.stream().anyMatch(name -> name.matches(stream.name()))
         || settings.stream()
-            .anyMatch(
-                all ->
-                    all.entrySet().stream()
-                        .allMatch(it -> has(stream.settings(), it.getKey(), it.getValue())));
+            .anyMatch(all ->
+                all.entrySet().stream()
+                    .allMatch(it -> has(stream.settings(), it.getKey(), it.getValue())));
   }
 
   private static boolean has(JsonNode settings, String path, String value) {

@@ -65,12 +65,11 @@ public final class CanaryEvent {
     }
     meta.put("domain", "canary");
     Map.of("stream", stream, "id", "", "dt", "")
-        .forEach(
-            (name, value) -> {
-              if (allows(metaRules, name)) {
-                meta.put(name, value);
-              }
-            });
+        .forEach((name, value) -> {
+          if (allows(metaRules, name)) {
+            meta.put(name, value);
+          }
+        });
     if (schema != null && allows(rules, "$schema")) {
       event.put("$schema", schema.id());
     }

@@ -120,9 +120,8 @@ final class StreamReader implements SourceReader<Element, StreamSplit> {
 
   private Map<TopicPartition, Long> positionsIn(Map<TopicPartition, String> tables) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
-    tables.forEach(
-        (partition, table) ->
-            offsets.put(partition, requireNonNull(positionsOf(table).get(partition))));
+    tables.forEach((partition, table) ->
+        offsets.put(partition, requireNonNull(positionsOf(table).get(partition))));
     return offsets;
   }
 
@@ -219,10 +218,9 @@ final class StreamReader implements SourceReader<Element, StreamSplit> {
     intakes.values().forEach(Intake::releaseBuffers);
     turns.forEach(turn -> turn.lane.group().snapshot(checkpoint, positionsIn(turn.lane.tables())));
     List<StreamSplit> splits = new ArrayList<>();
-    positions.forEach(
-        (table, offsets) ->
-            offsets.forEach(
-                (partition, offset) -> splits.add(StreamSplit.of(table, partition, offset))));
+    positions.forEach((table, offsets) ->
+        offsets.forEach(
+            (partition, offset) -> splits.add(StreamSplit.of(table, partition, offset))));
     return splits;
   }
 

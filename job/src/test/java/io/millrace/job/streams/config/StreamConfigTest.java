@@ -38,7 +38,8 @@ class StreamConfigTest {
                 'a.Edit-2': {'topics': ['eqiad.a.Edit-2', 'codfw.a.Edit-2'], 'canary_events_enabled': true},
                 'eventlogging_Old': {},
                 'b': {'topic_prefixes': ['ulsfo.']},
-                'c': {'topics': ['eqiad.other', 'legacy.other']}"""))
+                'c': {'topics': ['eqiad.other', 'legacy.other']}\
+                """))
         .containsExactly(
             "a_edit_2 {codfw.a.Edit-2=codfw, eqiad.a.Edit-2=eqiad} canaries",
             "eventlogging_old {eventlogging_Old=}",
@@ -52,7 +53,8 @@ class StreamConfigTest {
             found(
                 """
                 '/^job[.].+/': {'topics': ['/^(eqiad[.]|codfw[.])job[.].+/'], 'canary_events_enabled': true},
-                'job.own': {'topics': ['eqiad.job.own']}""",
+                'job.own': {'topics': ['eqiad.job.own']}\
+                """,
                 "eqiad.job.own",
                 "eqiad.job.mail",
                 "codfw.job.mail",
@@ -73,7 +75,8 @@ class StreamConfigTest {
     String streams =
         """
         'a': {}, 'aa': {}, 'bb': {}, 'cb': {'tier': 1},
-        'd': {'tier': 1, 'consumers': {'lake': {'enabled': true}}}""";
+        'd': {'tier': 1, 'consumers': {'lake': {'enabled': true}}}\
+        """;
     assertThat(
             config(streams).streams(Set.of()).stream()
                 .filter(selector::picks)

@@ -164,7 +164,8 @@ class EventSchemaTest {
             Documents.parse(
                 """
                 {"meta": {"stream": "s", "domain": "canary", "dt": "2024-05-01T00:00:00Z"},
-                 "n": 5, "kind": "x", "code": "can", "dt": "2024-05-01T00:00:00Z", "some": [false]}"""
+                 "n": 5, "kind": "x", "code": "can", "dt": "2024-05-01T00:00:00Z", "some": [false]}\
+                """
                     .getBytes(UTF_8)));
   }
 

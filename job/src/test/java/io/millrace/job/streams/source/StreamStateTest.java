@@ -24,7 +24,8 @@ class StreamStateTest {
           "columns": [{"name": "a_b", "path": ["a", "b"], "type": "Int64", "declared": true}],
           "ttlMillis": 5, "mostColumns": 0, "version": "/s/2", "rejected": {"/s/2": "why"}},
           "datacenters": {"x.S": "x"}, "partitions": {"x.S": 2}, "highVolume": true, "canary": null, "judgedSince": 7}}},
-         "assigned": ["s/x.S/0"]}""";
+         "assigned": ["s/x.S/0"]}\
+        """;
     EventColumn column = new EventColumn("a_b", List.of("a", "b"), "Int64", true);
     EventTable table = new EventTable("s", List.of(column), 5, 0, "/s/2", Map.of("/s/2", "why"));
     EventStream stream =

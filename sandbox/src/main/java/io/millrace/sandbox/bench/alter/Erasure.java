@@ -211,13 +211,12 @@ public final class Erasure implements Workload {
 
     Repeating(Runnable step) {
       task =
-          new FutureTask<>(
-              () -> {
-                do {
-                  step.run();
-                } while (!closed);
-                return true;
-              });
+          new FutureTask<>(() -> {
+            do {
+              step.run();
+            } while (!closed);
+            return true;
+          });
       new Thread(task, "bench").start();
     }
 

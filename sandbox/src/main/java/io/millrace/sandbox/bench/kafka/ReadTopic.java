@@ -51,11 +51,10 @@ final class ReadTopic extends Throughput {
   }
 
   private static List<Run> repeat(Bench bench, Supplier<Ingest> fresh) {
-    return bench.repeat(
-        () -> {
-          try (Ingest ingest = fresh.get()) {
-            return ingest.timeAndCheck();
-          }
-        });
+    return bench.repeat(() -> {
+      try (Ingest ingest = fresh.get()) {
+        return ingest.timeAndCheck();
+      }
+    });
   }
 }

@@ -28,17 +28,15 @@ public record Run(double seconds, Map<String, Usage> usage) {
     Runnable sample =
         () ->
             ChildProcess.running()
-                .forEach(
-                    process -> {
-                      Usage now = process.usage();
-                      used.merge(
-                          process.name(),
-                          new Usage(
-                              now.cpuSeconds()
-                                  - before.getOrDefault(process, Usage.NONE).cpuSeconds(),
-                              now.memoryBytes()),
-                          Run::highest);
-                    });
+                .forEach(process -> {
+                  Usage now = process.usage();
+                  used.merge(
+                      process.name(),
+                      new Usage(
+                          now.cpuSeconds() - before.getOrDefault(process, Usage.NONE).cpuSeconds(),
+                          now.memoryBytes()),
+                      Run::highest);
+                });
     ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
     try {
       var unused =

@@ -57,16 +57,15 @@ final class Backlogs {
 
   private List<Reader> readers(Predicate<Contender> givenAsMany, Bench bench) {
     List<Reader> readers = new ArrayList<>();
-    workloads.forEach(
-        (workload, layout) -> {
-          for (Contender tool : Contender.values()) {
-            if (tool != Contender.PEER
-                && givenAsMany.test(tool)
-                && bench.chosen().test(workload, tool)) {
-              readers.addAll(Collections.nCopies(bench.runs(), Reader.of(tool, layout)));
-            }
-          }
-        });
+    workloads.forEach((workload, layout) -> {
+      for (Contender tool : Contender.values()) {
+        if (tool != Contender.PEER
+            && givenAsMany.test(tool)
+            && bench.chosen().test(workload, tool)) {
+          readers.addAll(Collections.nCopies(bench.runs(), Reader.of(tool, layout)));
+        }
+      }
+    });
     return readers;
   }
 }

@@ -118,10 +118,9 @@ record CommitDelay(String name, String checkpointInterval, List<Contender> conte
     }
     String query =
         IntStream.range(0, TABLES.size())
-            .mapToObj(
-                i ->
-                    "(select max(id) from %s where id >= %s)"
-                        .formatted(TABLES.get(i).name(), oldest.lastIds().get(i)))
+            .mapToObj(i ->
+                "(select max(id) from %s where id >= %s)"
+                    .formatted(TABLES.get(i).name(), oldest.lastIds().get(i)))
             .collect(joining(", ", "select ", ""));
     List<Long> readable = tool.target.rows(query).get(0).stream().map(Long::valueOf).toList();
     long now = System.nanoTime();

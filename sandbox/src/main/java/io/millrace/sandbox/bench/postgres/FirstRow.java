@@ -29,11 +29,10 @@ final class FirstRow implements Workload {
   private static double time(Contender contender, Bench bench, Source source) {
     try (Replicator tool = Replicator.of(contender, bench, source, Layout.MIRROR)) {
       double seconds =
-          Bench.secondsOf(
-              () -> {
-                tool.start();
-                tool.awaitTail();
-              });
+          Bench.secondsOf(() -> {
+            tool.start();
+            tool.awaitTail();
+          });
       tool.check();
       return seconds;
     } finally {

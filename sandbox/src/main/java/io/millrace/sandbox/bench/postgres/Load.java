@@ -37,14 +37,13 @@ final class Load extends Throughput {
     // Reading it whole also gives the first tool as warm a cache as the last.
     layout.tables().forEach(source::checksum);
     try {
-      return bench.repeat(
-          () -> {
-            try (Copy copy = copy(contender, bench, source, layout)) {
-              return copy.timeAndCheck();
-            } finally {
-              source.forgetTools();
-            }
-          });
+      return bench.repeat(() -> {
+        try (Copy copy = copy(contender, bench, source, layout)) {
+          return copy.timeAndCheck();
+        } finally {
+          source.forgetTools();
+        }
+      });
     } finally {
       source.dropReadyBlocks();
     }

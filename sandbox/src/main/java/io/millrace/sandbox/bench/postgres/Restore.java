@@ -36,11 +36,10 @@ final class Restore implements Workload {
       source.write("call add_nodes(" + nodes + ")");
       double load = tool.timeAndCheck().seconds();
       List<Double> seconds =
-          bench.repeat(
-              () -> {
-                tool.kill();
-                return Bench.secondsOf(tool::run);
-              });
+          bench.repeat(() -> {
+            tool.kill();
+            return Bench.secondsOf(tool::run);
+          });
       Map<File, Long> before = tool.checkpointFiles();
       source
           .database()

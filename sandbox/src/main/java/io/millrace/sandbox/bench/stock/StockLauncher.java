@@ -83,12 +83,11 @@ public final class StockLauncher {
     JobClient client = flink.executeAsync();
     client
         .getJobExecutionResult()
-        .whenComplete(
-            (result, failure) -> {
-              if (failure != null) {
-                fail(failure);
-              }
-            });
+        .whenComplete((result, failure) -> {
+          if (failure != null) {
+            fail(failure);
+          }
+        });
     System.in.readAllBytes();
     String savepoint =
         client.stopWithSavepoint(false, uri("savepoints"), SavepointFormatType.NATIVE).get();

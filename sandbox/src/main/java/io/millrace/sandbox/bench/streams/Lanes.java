@@ -40,9 +40,8 @@ final class Lanes extends StreamTrial {
     job.await("storing a first event", Bench.PATIENCE, BETWEEN_PROBES, () -> missing(SMALL) == 0);
     long left = missing(LARGE);
     double seconds =
-        Bench.secondsOf(
-            () ->
-                job.await("working off the backlog", Bench.PATIENCE, BETWEEN_PROBES, this::probe));
+        Bench.secondsOf(() ->
+            job.await("working off the backlog", Bench.PATIENCE, BETWEEN_PROBES, this::probe));
     note = "the longest of %d, while %,d records took %.0f s".formatted(probes, left, seconds);
   }
 

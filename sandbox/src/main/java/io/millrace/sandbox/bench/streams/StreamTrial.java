@@ -115,15 +115,14 @@ abstract class StreamTrial extends Trial {
 
   @Override
   public final void check() {
-    sent.forEach(
-        (stream, count) -> {
-          String wrong =
-              "select count() != %d or uniqExact(n) != %1$d or min(n) != 1 or max(n) != %1$d from %s";
-          if (target.number(wrong.formatted(count, stream)) != 0) {
-            throw new IllegalStateException(
-                "The table " + stream + " does not have each of its events once");
-          }
-        });
+    sent.forEach((stream, count) -> {
+      String wrong =
+          "select count() != %d or uniqExact(n) != %1$d or min(n) != 1 or max(n) != %1$d from %s";
+      if (target.number(wrong.formatted(count, stream)) != 0) {
+        throw new IllegalStateException(
+            "The table " + stream + " does not have each of its events once");
+      }
+    });
   }
 
   @Override
