@@ -35,7 +35,7 @@ services:
       retries: 30
 
   kafka:
-    image: apache/kafka:4.2.0
+    image: apache/kafka:4.4.0
     environment:
       KAFKA_NODE_ID: 1
       KAFKA_PROCESS_ROLES: broker,controller

@@ -55,6 +55,18 @@ class ArchiveIT {
     assertThat(outcome.output()).startsWith("wrong.yaml:2:");
   }
 
+  @Test
+  void asksForALaterJavaThanOneThatIsTooOld() throws Exception {
+    Path bin = Files.createDirectories(dir.resolve("old java/bin"));
+    assertThat(Files.createFile(bin.resolve("java")).toFile().setExecutable(true)).isTrue();
+    Files.writeString(bin.resolveSibling("release"), "JAVA_VERSION=\"21.0.4\"\n");
+
+    Outcome outcome = run("env", "JAVA_HOME=" + bin.getParent(), "./millrace", "--help");
+
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.output()).contains("too old", "Java 25");
+  }
+
   private static Outcome run(String... command) throws IOException, InterruptedException {
     var builder = new ProcessBuilder(command).directory(dir.toFile()).redirectErrorStream(true);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
 import java.net.URL;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import java.util.jar.JarEntry;
@@ -57,6 +59,17 @@ class JobJarIT {
 
     assertThat(names().stream().filter(name -> foreign.stream().anyMatch(name::startsWith)))
         .isEmpty();
+  }
+
+  /** A library's next release could raise it, and the other tests run on a later Java. */
+  @Test
+  void needsNoLaterJavaThanFlinksImagesHave() throws IOException {
+    for (String name : names()) {
+      if (name.endsWith(".class") && !name.startsWith("META-INF/versions/")) {
+        int version = ByteBuffer.wrap(read(name)).getShort(6);
+        assertThat(version).as(name).isLessThanOrEqualTo(ClassFile.JAVA_17_VERSION);
+      }
+    }
   }
 
   @Test

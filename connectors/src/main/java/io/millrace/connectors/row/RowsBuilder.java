@@ -4,6 +4,7 @@ import io.millrace.connectors.row.type.Bytes;
 import java.util.function.Consumer;
 
 /** Writes rows of one table. After {@code begin}, write the values to {@link #out}, then end. */
+@SuppressWarnings("ReferenceEquality") // Only the very same array can go on being lent.
 public final class RowsBuilder {
   /** Rows are passed on at about this size, which stays in a processor's cache. */
   public static final int FULL = 128 * 1024;

@@ -103,10 +103,11 @@ public record TableDefinition(String name, List<Column> columns, List<String> ke
   /** The columns that an expression names. A function with a column's name only costs state. */
   private Set<String> readBy(String expression) {
     List<String> names = visibleNames();
-    if (names.contains(expression)) {
-      return Set.of(expression);
-    }
     Set<String> read = new LinkedHashSet<>();
+    if (names.contains(expression)) {
+      read.add(expression);
+      return read;
+    }
     Matcher word = WORD.matcher(expression);
     while (word.find()) {
       IntStream.rangeClosed(1, 3).mapToObj(word::group).filter(Objects::nonNull).forEach(read::add);

@@ -136,6 +136,6 @@ public record Blueprint(
       commands.add(rights.writing(withCanaries));
     }
     commands.add(rights.committing(pipeline.name()));
-    return commands;
+    return List.copyOf(commands);
   }
 }

@@ -54,7 +54,7 @@ final class AlterCommand {
     }
   }
 
-  private interface Work<T> {
+  interface Work<T> {
     T on(Alters alters) throws SQLException, InterruptedException;
   }
 

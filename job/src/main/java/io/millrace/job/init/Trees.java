@@ -150,7 +150,7 @@ final class Trees {
           && tables.stream()
               .anyMatch(other -> !other.equals(nodes) && !columnsTo(other, table).isEmpty())) {
         // Of `namespace_id` and `project_namespace_id`, the longer is the row's own node.
-        links.put(table, Collections.max(toNodes, Comparator.comparing(String::length)));
+        links.put(table, Collections.max(toNodes, Comparator.comparingInt(String::length)));
       }
     }
     Map<SourceTable, List<Owner>> owners = new LinkedHashMap<>();

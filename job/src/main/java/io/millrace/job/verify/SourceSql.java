@@ -134,6 +134,6 @@ final class SourceSql {
       String end = i == count - 1 ? "" : " and t.ctid < '(%s,0)'".formatted((i + 1) * size);
       ranges.add("t.ctid >= '(%s,0)'%s".formatted(i * size, end));
     }
-    return ranges;
+    return List.copyOf(ranges);
   }
 }

@@ -63,7 +63,7 @@ record Suspect(
       inSource = field.type().skip(source.value(), inSource);
       inCopy = field.type().skip(copy.value(), inCopy);
     }
-    return names;
+    return List.copyOf(names);
   }
 
   private static List<String> keyOf(Subject subject, byte[] row) {

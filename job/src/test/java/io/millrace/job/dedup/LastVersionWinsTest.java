@@ -64,7 +64,7 @@ class LastVersionWinsTest {
   private List<Row> accept(Table table, long sweptFloor, Row... rows) {
     RowsBuilder out = new RowsBuilder(table);
     rules
-        .computeIfAbsent(table, unused -> new LastVersionWins(table, pages, entries))
+        .computeIfAbsent(table, _ -> new LastVersionWins(table, pages, entries))
         .accept(Row.encode(table, sweptFloor, List.of(rows)), out);
     pages.trim();
     return Row.decode("books", List.of(out.build(0)));

@@ -63,7 +63,7 @@ class LastWinsTest {
           random);
       if (wins) {
         newest.put(id, at);
-        live.compute(id, (unused, old) -> kind == 1 ? null : row);
+        live.compute(id, (_, old) -> kind == 1 ? null : row);
       }
     }
     assertThat(Set.copyOf(Samples.visible(table, subtask.written)))

@@ -70,8 +70,7 @@ class PartialUpsertTest {
       Map<String, Object> row = new HashMap<>(Map.of("id", id));
       Map<String, Object> model =
           expected.computeIfAbsent(
-              id,
-              unused -> new HashMap<>(Map.of("id", id, "APPEND", List.of(), "UNION", List.of())));
+              id, _ -> new HashMap<>(Map.of("id", id, "APPEND", List.of(), "UNION", List.of())));
       model.remove(Merge.FORCE_OVERWRITE.name());
       for (Merge merge : Merge.values()) {
         if (random.nextInt(3) > 0) {

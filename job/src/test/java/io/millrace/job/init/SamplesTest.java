@@ -18,9 +18,7 @@ class SamplesTest {
     StatedDecimals none =
         new StatedDecimals(KafkaServer.at("unused:1"), Format.JSON, "t", List.of());
     String line =
-        new Samples(List.of("a"), Stream.of(value), none, format)
-            .column("a", unused -> false)
-            .line();
+        new Samples(List.of("a"), Stream.of(value), none, format).column("a", _ -> false).line();
     return line.replaceAll("^a: |\"|\\s+#.*", "");
   }
 

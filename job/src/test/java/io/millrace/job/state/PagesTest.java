@@ -61,7 +61,7 @@ class PagesTest {
     Map<StateKey, Map<Integer, String>> expected = new HashMap<>();
     for (int step = 0; step < 300; step++) {
       StateKey key = new StateKey(random.nextInt(2), random.nextInt(10) - 5);
-      Map<Integer, String> entries = expected.computeIfAbsent(key, unused -> new TreeMap<>());
+      Map<Integer, String> entries = expected.computeIfAbsent(key, _ -> new TreeMap<>());
       assertThat(entries(pages.get(key.table(), key.page()).read())).isEqualTo(entries);
       if (random.nextBoolean()) {
         change(pages.get(key.table(), key.page()).write(), entries, random.nextInt(3), random);

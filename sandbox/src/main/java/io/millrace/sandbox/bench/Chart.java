@@ -37,7 +37,7 @@ final class Chart {
     StringBuilder shapes = new StringBuilder(text(10, 18, "Thousand rows a second"));
     int top = 30;
     for (List<Result> workload : rates.values()) {
-      shapes.append(text(10, top + BAR - 3, workload.get(0).workload()));
+      shapes.append(text(10, top + BAR - 3, workload.getFirst().workload()));
       double fastest = workload.stream().mapToDouble(Chart::rate).max().orElseThrow();
       for (Result result : workload) {
         int length = (int) Math.ceil(LONGEST * rate(result) / fastest);

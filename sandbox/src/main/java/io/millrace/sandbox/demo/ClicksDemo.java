@@ -80,7 +80,7 @@ final class ClicksDemo {
             .toList();
     boolean kept = rows.stream().map(row -> row.subList(0, 2)).toList().equals(firsts);
     boolean setAside =
-        letters.stream().map(letter -> letter.get(0)).toList().equals(List.of(BAD_CLICK));
+        letters.stream().map(letter -> letter.getFirst()).toList().equals(List.of(BAD_CLICK));
     out.printf("%nChecking ClickHouse against what was sent.%n");
     Examples.verdict("clicks", kept, "the first of each of %,d keys".formatted(firsts.size()));
     Examples.verdict("dead letters", setAside, "the bad click, untouched");

@@ -1,9 +1,9 @@
 package io.millrace.sandbox.demo;
 
 import io.millrace.connectors.row.Refusal;
+import io.millrace.sandbox.servers.SideBySide;
 import io.millrace.sandbox.servers.TemporarySandbox;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import picocli.CommandLine.Command;
@@ -22,7 +22,7 @@ public final class DemoCommand implements Callable<Integer> {
       var clicks = new ClicksDemo(examples);
       var streams = new StreamsDemo(examples);
       // Most of each example's time is start-up, so the others run behind the first.
-      Future<Void> stored = CompletableFuture.runAsync(clicks::run).thenRun(streams::run);
+      Future<Void> stored = SideBySide.start(clicks::run).thenRun(streams::run);
       boolean equal = new GitLabDemo(examples).play();
       try {
         stored.get();

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -41,12 +42,17 @@ public final class ChildProcess implements AutoCloseable {
 
   private final String name;
   private final Process process;
+
+  /** Asked for once the process has gone, it would wait for whichever has its id by then. */
+  private final CompletableFuture<Process> ended;
+
   private final Path log;
   private final Signal fatal;
 
   private ChildProcess(String name, Process process, Path log, Signal fatal) {
     this.name = name;
     this.process = process;
+    this.ended = process.onExit();
     this.log = log;
     this.fatal = fatal;
   }
@@ -65,12 +71,12 @@ public final class ChildProcess implements AutoCloseable {
       Process watchdog = shell(WATCHDOG, fatal, process).start();
       var child = new ChildProcess(name, process, log, fatal);
       RUNNING.add(child);
-      process.onExit().thenRun(watchdog::destroyForcibly).thenRun(() -> RUNNING.remove(child));
+      child.ended.thenRun(watchdog::destroyForcibly).thenRun(() -> RUNNING.remove(child));
       return child;
     } catch (IOException e) {
       throw new Refusal(
           "%s did not start: %s. Check that %s is installed and on PATH."
-              .formatted(name, e.getMessage(), command.command().get(0)));
+              .formatted(name, e.getMessage(), command.command().getFirst()));
     }
   }
 
@@ -134,7 +140,7 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Waits for the process to end by itself, and fails unless its status is 0. */
   public void awaitSuccess() {
-    int status = process.onExit().join().exitValue();
+    int status = ended.join().exitValue();
     if (status != 0) {
       throw failure("ended with status " + status);
     }
@@ -153,7 +159,7 @@ public final class ChildProcess implements AutoCloseable {
   /** Ends the process at once, as a crash would. */
   public void kill() {
     signal(fatal);
-    process.onExit().join();
+    ended.join();
   }
 
   @Override

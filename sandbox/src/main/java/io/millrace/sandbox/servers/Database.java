@@ -21,7 +21,7 @@ public sealed interface Database permits PostgresDatabase, ClickHouseDatabase {
 
   /** The first value of the first row. */
   default String value(String sql) {
-    return rows(sql).get(0).get(0);
+    return rows(sql).getFirst().getFirst();
   }
 
   default long number(String sql) {

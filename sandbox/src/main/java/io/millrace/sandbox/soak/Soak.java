@@ -65,7 +65,7 @@ final class Soak implements AutoCloseable {
 
   /** Every kind of fault comes once, in a random order, before any comes again. */
   List<Audit.Finding> run(int faults, Consumer<Fault> before) {
-    try (var unused = new Traffic(source, sandbox.kafka().producer(), random.nextLong())) {
+    try (var _ = new Traffic(source, sandbox.kafka().producer(), random.nextLong())) {
       job.awaitCaughtUp(PATIENCE);
       List<Fault> kinds = Arrays.asList(Fault.values());
       for (int done = 0; done < faults; done++) {

@@ -57,7 +57,7 @@ final class Traffic implements AutoCloseable {
     String view =
         "{\"number\":%s,\"visitor\":%s,\"project\":%s}"
             .formatted(views++, visitor, 1 + random.nextInt(PROJECTS));
-    var unused =
+    var _ =
         producer.send(
             new ProducerRecord<>(
                 TOPIC,

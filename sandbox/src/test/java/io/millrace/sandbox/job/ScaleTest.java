@@ -37,7 +37,7 @@ class ScaleTest {
       PostgresDatabase postgres = pipeline.postgres();
       postgres.execute("create table t (id int primary key, n int not null)");
       pipeline.define("tables:\n  t: {postgres: public.t}\n");
-      try (ChildProcess unused = Command.startJob(pipeline, 2)) {
+      try (ChildProcess _ = Command.startJob(pipeline, 2)) {
         catchUp(pipeline);
         postgres.execute(
             "insert into t select g, g % 1000 from generate_series(1, " + TEN_MILLION + ") g");
@@ -66,7 +66,7 @@ class ScaleTest {
                       ::formatted)
               .collect(joining()));
       pipeline.define("tables:\n  '*': {postgres: public.*}\n");
-      try (ChildProcess unused = Command.startJob(pipeline, 2)) {
+      try (ChildProcess _ = Command.startJob(pipeline, 2)) {
         catchUp(pipeline);
         assertThat(clickHouse.rows("select count(), sum(id) from merge('^t[0-9]+$')"))
             .containsExactly(List.of("500", "124750"));

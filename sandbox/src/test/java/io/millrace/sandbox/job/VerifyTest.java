@@ -9,6 +9,7 @@ import io.millrace.job.pipeline.Pipeline;
 import io.millrace.job.verify.Verdict;
 import io.millrace.job.verify.Verification;
 import io.millrace.sandbox.SharedSandbox;
+import io.millrace.sandbox.servers.SideBySide;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -262,7 +263,7 @@ class VerifyTest {
     mutate("hot", "update v = -1 where id = 2999");
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Void> writer =
-        CompletableFuture.runAsync(() -> {
+        SideBySide.start(() -> {
           for (int i = 0; !done.get(); i++) {
             pipeline
                 .postgres()

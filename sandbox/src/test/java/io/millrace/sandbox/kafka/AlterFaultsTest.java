@@ -7,12 +7,12 @@ import com.google.common.util.concurrent.Futures;
 import io.millrace.connectors.clickhouse.server.AlterRow;
 import io.millrace.job.alter.Alter;
 import io.millrace.job.alter.Alters;
+import io.millrace.sandbox.servers.SideBySide;
 import io.millrace.sandbox.soak.ClickHouseProxy.Fate;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -182,7 +182,7 @@ class AlterFaultsTest extends AlterJobs {
     Alter alter = altering.stage("last DELETE WHERE id = 1");
     String slow =
         "INSERT INTO `%s`.`last` SELECT 3, 1, 'c', 1e15, sleep(3)".formatted(pipeline.name());
-    Future<?> insert = CompletableFuture.runAsync(() -> pipeline.clickHouse().execute(slow));
+    Future<?> insert = SideBySide.start(() -> pipeline.clickHouse().execute(slow));
     while (!insert.isDone()
         && select("1 from system.processes where endsWith(query, 'sleep(3)')").isEmpty()) {
       Thread.sleep(10);

@@ -16,6 +16,7 @@ import io.millrace.connectors.row.Mode;
 import io.millrace.connectors.row.Refusal;
 import io.millrace.connectors.row.Secret;
 import io.millrace.sandbox.servers.Database;
+import io.millrace.sandbox.servers.SideBySide;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -181,7 +182,7 @@ class KafkaSourceTest {
     String savepoint;
     try (SourceRun run = run(Start.EARLIEST).caughtUp()) {
       CompletableFuture<Void> sending =
-          CompletableFuture.runAsync(
+          SideBySide.start(
               () -> IntStream.range(1, count).forEach(n -> producer.send(record(n % 4, n))));
       run.until(() -> run.numbers().size() > 1);
       savepoint = run.stop(savepoints);

@@ -136,14 +136,14 @@ final class SourceRun implements AutoCloseable {
         job.stopWithSavepoint(false, savepoints.toUri().toString(), SavepointFormatType.CANONICAL)
             .get();
     // The cluster shuts down as the job ends, after which close() could not cancel it.
-    result.handle((unused, thrown) -> thrown).join();
+    result.handle((_, thrown) -> thrown).join();
     return savepoint;
   }
 
   /** The message of the refusal that ends the job. */
   String refusal() throws Exception {
     Throwable failure =
-        result.handle((unused, thrown) -> thrown).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        result.handle((_, thrown) -> thrown).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     return ExceptionUtils.findSerializedThrowable(
             failure, Refusal.class, getClass().getClassLoader())
         .orElseThrow(() -> new AssertionError(failure))
@@ -154,7 +154,7 @@ final class SourceRun implements AutoCloseable {
   public void close() {
     if (!result.isDone()) {
       job.cancel().join();
-      result.handle((unused, thrown) -> thrown).join();
+      result.handle((_, thrown) -> thrown).join();
     }
   }
 }

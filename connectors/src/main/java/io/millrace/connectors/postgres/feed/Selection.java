@@ -13,6 +13,7 @@ import io.millrace.connectors.row.Mode;
 import java.io.Serializable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,7 +77,7 @@ public record Selection(
       Map<String, List<String>> denied = new TreeMap<>();
       sources.forEach((table, source) -> denied.put(table, rights.problems(List.of(source))));
       denied.values().removeIf(List::isEmpty);
-      return denied;
+      return Collections.unmodifiableMap(denied);
     }
   }
 

@@ -52,7 +52,7 @@ public final class BufferedSockets extends UnconnectedSockets {
 
     @Override
     public <T> T getOption(SocketOption<T> option) throws IOException {
-      return option == UNREAD
+      return option.equals(UNREAD)
           ? option.type().cast(getInputStream().available())
           : super.getOption(option);
     }

@@ -170,7 +170,7 @@ public final class RowSocket {
     int kept = filled - next;
     int capacity = kept < HEADER ? BUFFER : Math.max(BUFFER, lengthOfNext());
     byte[] target = capacity == buffer.length ? buffer : new byte[capacity];
-    if (next > 0 || target != buffer) {
+    if (next > 0 || capacity != buffer.length) {
       System.arraycopy(buffer, next, target, 0, kept);
     }
     buffer = target;

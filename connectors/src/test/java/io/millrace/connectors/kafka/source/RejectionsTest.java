@@ -13,13 +13,13 @@ class RejectionsTest {
   private final Rejections rejections = new Rejections("clicks", alarms::add);
 
   private void poll(int records, int bad, int second) {
-    IntStream.range(0, bad).forEach(unused -> rejections.add("not JSON"));
+    IntStream.range(0, bad).forEach(_ -> rejections.add("not JSON"));
     rejections.judge(records, TimeUnit.SECONDS.toNanos(second));
   }
 
   @Test
   void aRecordCannotSteerTheTerminal() {
-    IntStream.range(0, 50).forEach(unused -> rejections.add("a\033b\u009bc\u2028d"));
+    IntStream.range(0, 50).forEach(_ -> rejections.add("a\033b\u009bc\u2028d"));
     rejections.judge(50, 0);
 
     assertThat(alarms).singleElement().asString().contains("reason: a\\u001bb\\u009bc\\u2028d.");

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +107,8 @@ class JsonScannerTest {
           JACKSON.readValue(
               UTF_8.newDecoder().decode(ByteBuffer.wrap(json)).toString(), Object.class));
     } catch (CharacterCodingException | JacksonException | NumberFormatException e) {
+      // Jackson refuses half of a pair in a name. The scanner replaces it there as in a value.
+      Assume.that(!String.valueOf(e.getMessage()).contains("surrogate"));
       return REFUSED;
     }
   }

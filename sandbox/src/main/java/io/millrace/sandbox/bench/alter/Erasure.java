@@ -129,7 +129,7 @@ public final class Erasure implements Workload {
       }
       Alter alter;
       long began = System.nanoTime();
-      try (var unused = new Repeating(() -> busyQueries.add(timeQuery()))) {
+      try (var _ = new Repeating(() -> busyQueries.add(timeQuery()))) {
         alter = stageErasure("true");
         staging.add((System.nanoTime() - began) / 1e9);
       }
@@ -143,7 +143,7 @@ public final class Erasure implements Workload {
     /** About one row a second of the traffic matches. Those after the commit are erased last. */
     void commitUnderTraffic() throws SQLException, InterruptedException {
       Alter alter = stage(nextPerson());
-      try (var unused = new Repeating(visits::addBurst)) {
+      try (var _ = new Repeating(visits::addBurst)) {
         Thread.sleep(FLOW.toMillis());
         quietGaps.add(longestGap(() -> {}));
         commitGaps.add(longestGap(() -> held.add(alter.commit().orElseThrow().toNanos() / 1e9)));
@@ -165,7 +165,7 @@ public final class Erasure implements Workload {
             firstSeen.putIfAbsent(newest, System.nanoTime());
             Uninterruptibles.sleepUninterruptibly(POLL);
           };
-      try (var unused = new Repeating(look)) {
+      try (var _ = new Repeating(look)) {
         Thread.sleep(FLOW.toMillis() / 2);
         action.run();
         Thread.sleep(FLOW.toMillis() / 2);

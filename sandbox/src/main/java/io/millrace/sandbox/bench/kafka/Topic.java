@@ -42,7 +42,7 @@ final class Topic {
       for (int number = 0; number < clicks.sizeWithTail(); number++) {
         Clicks.Click click = clicks.get(number);
         int partition = Math.floorMod(click.uuid().hashCode(), PARTITIONS);
-        var unused =
+        var _ =
             producer.send(
                 new ProducerRecord<>(name, partition, null, click.json()),
                 (sent, e) -> failure.compareAndSet(null, e));

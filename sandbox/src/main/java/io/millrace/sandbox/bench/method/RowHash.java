@@ -14,8 +14,8 @@ import java.util.StringJoiner;
 import java.util.zip.CRC32;
 
 /**
- * A hash of a row that PostgreSQL 18, ClickHouse and a generator work out alike, by arithmetic that
- * is cheap enough for tens of millions of rows.
+ * A hash of a row that PostgreSQL (from 18), ClickHouse and a generator work out alike, by
+ * arithmetic that is cheap enough for tens of millions of rows.
  *
  * <p>Each value becomes a number: an id is itself, a time (its name ends in {@code _at}) its
  * microseconds, NULL zero, and anything else the CRC-32 of its text. Their weighted sum is squared
@@ -78,7 +78,7 @@ public record RowHash(List<String> columns) {
     List<String> row =
         database
             .rows("select count(*), coalesce(sum(h * h %% %s), 0) from %s".formatted(PRIME, hashes))
-            .get(0);
+            .getFirst();
     return new Checksum(Long.parseLong(row.get(0)), row.get(1));
   }
 

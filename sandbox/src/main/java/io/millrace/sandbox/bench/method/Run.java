@@ -39,7 +39,7 @@ public record Run(double seconds, Map<String, Usage> usage) {
                 });
     ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
     try {
-      var unused =
+      var _ =
           sampler.scheduleWithFixedDelay(
               sample, SAMPLE_MILLIS, SAMPLE_MILLIS, TimeUnit.MILLISECONDS);
       double seconds = Bench.secondsOf(work);

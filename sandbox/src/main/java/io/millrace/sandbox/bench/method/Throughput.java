@@ -94,6 +94,6 @@ public abstract class Throughput implements Workload {
   private List<Run> timeOnce(Contender contender, long rows, Bench bench) {
     return bench
         .measured()
-        .computeIfAbsent(conditions(contender, rows), absent -> time(contender, rows, bench));
+        .computeIfAbsent(conditions(contender, rows), _ -> time(contender, rows, bench));
   }
 }

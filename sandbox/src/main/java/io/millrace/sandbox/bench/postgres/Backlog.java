@@ -40,7 +40,7 @@ final class Backlog {
             reader.tool() == Contender.LIMIT
                 ? new WalLimit(bench, source, reader.layout(), inWal)
                 : Replicator.of(reader.tool(), bench, source, reader.layout());
-        stopped.computeIfAbsent(reader, absent -> new ArrayList<>()).add(follower);
+        stopped.computeIfAbsent(reader, _ -> new ArrayList<>()).add(follower);
         follower.stopAtEndOfWal();
       }
       long rounds = changes / TRANSACTIONS_IN_A_ROUND / transactionSize;

@@ -38,8 +38,8 @@ final class Backlogs {
   List<Run> time(Reader reader, long changes, Predicate<Contender> givenAsMany, Bench bench) {
     if (reader.tool() == Contender.PEER) {
       // Its server is paused while it waits, so nothing else can wait or run beside it.
-      return bench.repeat(
-          () -> new Backlog(bench, List.of(reader), changes, transactionSize).time(reader).get(0));
+      return bench.repeat(() ->
+          new Backlog(bench, List.of(reader), changes, transactionSize).time(reader).getFirst());
     }
     if (changes == 0) {
       return new Backlog(bench, Collections.nCopies(bench.runs(), reader), 0, transactionSize)

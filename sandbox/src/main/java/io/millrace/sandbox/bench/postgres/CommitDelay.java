@@ -122,7 +122,7 @@ record CommitDelay(String name, String checkpointInterval, List<Contender> conte
                 "(select max(id) from %s where id >= %s)"
                     .formatted(TABLES.get(i).name(), oldest.lastIds().get(i)))
             .collect(joining(", ", "select ", ""));
-    List<Long> readable = tool.target.rows(query).get(0).stream().map(Long::valueOf).toList();
+    List<Long> readable = tool.target.rows(query).getFirst().stream().map(Long::valueOf).toList();
     long now = System.nanoTime();
     for (Commit next = oldest; next != null && next.isWithin(readable); next = unseen.peek()) {
       delays.add(now - unseen.remove().nanos());

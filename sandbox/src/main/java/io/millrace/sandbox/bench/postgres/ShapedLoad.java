@@ -26,7 +26,7 @@ final class ShapedLoad extends Throughput {
   @Override
   protected List<Run> time(Contender contender, long rows, Bench bench) {
     return Load.time(
-        contender, bench, sources.computeIfAbsent(rows, absent -> fill(bench, rows)), layout);
+        contender, bench, sources.computeIfAbsent(rows, _ -> fill(bench, rows)), layout);
   }
 
   private Source fill(Bench bench, long rows) {

@@ -68,7 +68,7 @@ abstract class StreamTrial extends Trial {
     for (String stream : streams) {
       long last = sent.merge(stream, count, Long::sum);
       for (long number = last - count + 1; number <= last; number++) {
-        var unused =
+        var _ =
             producer.send(
                 new ProducerRecord<>(topicOf(stream), event(number)),
                 (stored, e) -> failure.compareAndSet(null, e));
