@@ -34,7 +34,8 @@
     <lint.strict>true</lint.strict>
     <!-- The newest that the Kafka, JDBC and CDC connectors are released for. -->
     <flink.version>2.2.1</flink.version>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- Flink CDC calls classes that 4.4's client lacks. -->
+    <kafka.version>4.3.2</kafka.version>
     <clickhouse.version>0.11.3</clickhouse.version>
     <log4j.version>2.26.1</log4j.version>
   </properties>

@@ -12,11 +12,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CopyTest {
-  @Test
-  void aCopyWithOneWrongPathIsRefused(@TempDir Path dir) {
+  private static void assumeChecksum() {
     assumeTrue(
         SharedSandbox.postgres().database().number("show server_version_num") >= 180000,
         "The checksum needs crc32");
+  }
+
+  /** Nothing else runs Flink CDC's own readers, which a library's next release can break. */
+  @Test
+  void theStockJobCopiesEveryEvent(@TempDir Path dir) {
+    assumeChecksum();
+    var bench = new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1, (workload, tool) -> true);
+    try (var source = new Source(bench, 50, 1_000);
+        var copy = new StockCopy(bench, source, Layout.MIRROR)) {
+      copy.timeAndCheck();
+
+      assertThat(copy.target.number("select count() from events final")).isEqualTo(1_200);
+    }
+  }
+
+  @Test
+  void aCopyWithOneWrongPathIsRefused(@TempDir Path dir) {
+    assumeChecksum();
     var bench = new Bench(SharedSandbox.sandbox(), dir, dir, 1, 1, (workload, tool) -> true);
     try (var source = new Source(bench, 50, 1_000);
         var copy = new ViewsCopy(bench, source)) {
