@@ -139,7 +139,10 @@ public final class WalReader {
     long heardAt = System.nanoTime();
     long comparedAt = heardAt;
     while (!socket.isDone()) {
-      if (socket.fill() > 0) {
+      int count = socket.fill();
+      // Asked after the rows are passed on, it would find that a busy server has sent a few more.
+      boolean drained = socket.isDrained();
+      if (count > 0) {
         drain(socket, output);
         heardAt = System.nanoTime();
       } else if (hasPassed(LONGEST_SILENCE, heardAt)) {
@@ -162,7 +165,7 @@ public final class WalReader {
         comparedAt = System.nanoTime();
       }
       answerIfDue(socket);
-      if (socket.isDrained()) {
+      if (drained) {
         Thread.sleep(NAP.toMillis());
       }
     }
