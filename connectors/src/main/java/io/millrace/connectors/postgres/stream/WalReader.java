@@ -139,10 +139,7 @@ public final class WalReader {
     long heardAt = System.nanoTime();
     long comparedAt = heardAt;
     while (!socket.isDone()) {
-      int count = socket.fill();
-      // Asked after the rows are passed on, it would find that a busy server has sent a few more.
-      boolean drained = socket.isDrained();
-      if (count > 0) {
+      if (socket.fill() > 0) {
         drain(socket, output);
         heardAt = System.nanoTime();
       } else if (hasPassed(LONGEST_SILENCE, heardAt)) {
@@ -165,7 +162,7 @@ public final class WalReader {
         comparedAt = System.nanoTime();
       }
       answerIfDue(socket);
-      if (drained) {
+      if (socket.isDrained()) {
         Thread.sleep(NAP.toMillis());
       }
     }
