@@ -52,10 +52,6 @@ final class Backlog {
     }
   }
 
-  boolean awaits(Reader reader) {
-    return stopped.containsKey(reader);
-  }
-
   /** Lets a reader's followers catch up, one at a time. The source goes with the last reader. */
   List<Run> time(Reader reader) {
     List<Follower> followers = requireNonNull(stopped.remove(reader));

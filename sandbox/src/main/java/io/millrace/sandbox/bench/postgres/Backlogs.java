@@ -8,9 +8,12 @@ import io.millrace.sandbox.bench.method.Run;
 import io.millrace.sandbox.bench.postgres.Backlog.Reader;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Decides who reads which backlog, for workloads that differ only in their layout. Writing one
@@ -19,7 +22,9 @@ import java.util.function.Predicate;
 final class Backlogs {
   private final int transactionSize;
   private final Map<String, Layout> workloads;
-  private final List<Backlog> written = new ArrayList<>();
+
+  /** Each gives its reader's runs, or throws what ended them. */
+  private final Map<Reader, Supplier<List<Run>>> outcomes = new HashMap<>();
 
   Backlogs(int transactionSize, Map<String, Layout> workloads) {
     this.transactionSize = transactionSize;
@@ -45,14 +50,27 @@ final class Backlogs {
       return new Backlog(bench, Collections.nCopies(bench.runs(), reader), 0, transactionSize)
           .time(reader);
     }
-    for (Backlog backlog : written) {
-      if (backlog.awaits(reader)) {
-        return backlog.time(reader);
+    if (!outcomes.containsKey(reader)) {
+      timeAll(readers(givenAsMany, bench), changes, bench);
+    }
+    return requireNonNull(outcomes.get(reader)).get();
+  }
+
+  /** None is put off: it would also have to read all the WAL that other tools' runs write. */
+  private void timeAll(List<Reader> readers, long changes, Bench bench) {
+    var backlog = new Backlog(bench, readers, changes, transactionSize);
+    for (Reader reader : new LinkedHashSet<>(readers)) {
+      try {
+        List<Run> runs = backlog.time(reader);
+        outcomes.put(reader, () -> runs);
+      } catch (RuntimeException e) {
+        outcomes.put(
+            reader,
+            () -> {
+              throw e;
+            });
       }
     }
-    var backlog = new Backlog(bench, readers(givenAsMany, bench), changes, transactionSize);
-    written.add(backlog);
-    return backlog.time(reader);
   }
 
   private List<Reader> readers(Predicate<Contender> givenAsMany, Bench bench) {
