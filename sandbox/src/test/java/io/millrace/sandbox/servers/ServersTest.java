@@ -113,19 +113,25 @@ class ServersTest {
         producer.commitTransaction();
         assertThat(producer.partitionsFor("fresh")).hasSize(4);
       }
+      // A commit returns before its marker is written, and a lone broker killed then can lose it.
+      assertThat(firstValues(settings)).containsExactly("kept");
 
       server.kill();
       server.start();
 
-      List<String> values = new ArrayList<>();
-      try (var consumer =
-          new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
-        consumer.assign(List.of(new TopicPartition("fresh", 3)));
-        while (values.isEmpty()) {
-          consumer.poll(Duration.ofSeconds(1)).forEach(record -> values.add(record.value()));
-        }
-      }
-      assertThat(values).containsExactly("kept");
+      assertThat(firstValues(settings)).containsExactly("kept");
     }
+  }
+
+  private static List<String> firstValues(Map<String, Object> settings) {
+    List<String> values = new ArrayList<>();
+    try (var consumer =
+        new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+      consumer.assign(List.of(new TopicPartition("fresh", 3)));
+      while (values.isEmpty()) {
+        consumer.poll(Duration.ofSeconds(1)).forEach(record -> values.add(record.value()));
+      }
+    }
+    return values;
   }
 }
